@@ -1,0 +1,41 @@
+"""What reading a PDF, a JATS file or a figure image gives."""
+
+from dataclasses import dataclass, field
+
+PageBox = tuple[float, float, float, float]  # points from the top left of the page as displayed
+PixelBox = tuple[int, int, int, int]
+
+
+@dataclass
+class Panel:
+    box: PixelBox
+    type: str
+    confidence: float
+    embedding: bytes = b""  # signed bytes; panels that look alike have a high dot product
+
+
+@dataclass
+class Figure:
+    label: str = ""
+    caption: str = ""
+    page: int | None = None
+    box: PageBox | None = None
+    image: bytes | None = None  # JPEG; absent where only the caption could be had
+    width: int = 0
+    height: int = 0
+    panels: list[Panel] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str  # stable, for programs: "encrypted"
+    message: str  # for curators: the cause, and what to do about it
+
+
+@dataclass
+class Document:
+    title: str = ""
+    abstract: str = ""
+    doi: str = ""
+    figures: list[Figure] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
