@@ -1,0 +1,45 @@
+"""From a file's bytes to its text or its XML tree."""
+
+import gzip
+import io
+import zlib
+
+import charset_normalizer
+from lxml import etree
+
+from documents.sources.records import UnreadableFile, tidy
+
+# 60,000 abstracts are about 100 MB, and a PDF with all its supplements seldom passes 200 MB.
+MAX_FILE_BYTES = 512 * 2**20
+TOO_LARGE = f"The file holds more than {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def gunzipped(data: bytes) -> bytes:
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UnreadableFile("The gzip file is damaged or cut short. Download or compress it again.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableFile(TOO_LARGE)
+    return data
+
+
+def decoded(data: bytes) -> str:
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+    if match is None or "\0" in str(match)[:1000]:
+        raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
+    return str(match).lstrip("\ufeff")
+
+
+def xml_tree(data: bytes) -> etree._Element:
+    """Raises etree.XMLSyntaxError. Never fetches a DTD or expands an entity."""
+    return etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
+
+
+def text_at(element: etree._Element, *paths: str) -> str:
+    """All the text, through any markup, at the first of the paths that has some."""
+    texts = (tidy("".join(found.itertext())) for path in paths for found in element.iterfind(path))
+    return next(filter(None, texts), "")

@@ -1,0 +1,58 @@
+"""What a citation file, a label sheet or a service says about one paper."""
+
+import re
+from dataclasses import dataclass, field
+
+from documents.sources.labels import IRRELEVANT, RELEVANT
+
+# PostgreSQL refuses NUL, no database takes half a surrogate pair, and spreadsheets refuse control characters.
+UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff\ufeff]")
+YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+
+
+class UnreadableFile(ValueError):
+    """The file as a whole cannot be read. The message gives the cause and the remedy."""
+
+
+@dataclass(slots=True)
+class Record:
+    """Any field may be empty. A row with a fault is still a record, so that a report can account for it."""
+
+    pmid: str = ""
+    pmcid: str = ""
+    doi: str = ""
+    title: str = ""
+    abstract: str = ""
+    authors: str = ""
+    journal: str = ""
+    year: int | None = None
+    captions: list[str] = field(default_factory=list)
+    figure_words: list[str] = field(default_factory=list)
+    panel_counts: dict[str, int] = field(default_factory=dict)
+    entities: list[tuple[str, str]] = field(default_factory=list)  # mention and type
+    flags: list[str] = field(default_factory=list)  # see documents.sources.flags
+    decision: str = ""
+    split: str = ""
+    place: str = ""  # where in its file: "row 12"
+    problem: str = ""
+
+    @property
+    def label(self) -> int | None:
+        return {RELEVANT: 1, IRRELEVANT: 0}.get(self.decision)
+
+    @property
+    def identifier(self) -> str:
+        return self.pmid or self.pmcid or self.doi
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self.title or self.abstract or self.captions or self.figure_words)
+
+
+def tidy(text: str) -> str:
+    """The text on one line, without characters that cannot be stored."""
+    return " ".join(UNSTORABLE.sub("", text).split())
+
+
+def year_in(text: str) -> int | None:
+    return int(found[0]) if (found := YEAR.search(text)) else None

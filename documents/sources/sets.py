@@ -1,0 +1,86 @@
+"""Sets: JSON Lines, gzipped or not, one paper a line."""
+
+import json
+import re
+from typing import Any
+
+from documents.sources.content import decoded, gunzipped
+from documents.sources.fields import record_from
+from documents.sources.records import Record, UnreadableFile, tidy
+
+TEXT_FIELDS = ("pmid", "pmcid", "doi", "title", "abstract", "journal", "year", "label")
+FIGURE_WORD = re.compile(r"[01]{11}")
+
+
+def read_set(data: bytes) -> list[Record]:
+    """One record for each line that is not blank, in the file's order. A bad line's record has a `problem`."""
+    return read_set_text(decoded(gunzipped(data)))
+
+
+def read_set_text(text: str) -> list[Record]:
+    # Not splitlines(), which also splits at separators that JSON allows inside a string.
+    lines = enumerate(text.split("\n" if "\n" in text else "\r"), 1)
+    records = [_read_line(line, f"line {number}") for number, line in lines if line.strip()]
+    if not records:
+        raise UnreadableFile("The file is empty.")
+    if all(record.problem and not record.identifier and not record.has_content for record in records):
+        raise UnreadableFile(f"A set has one JSON object a line, and no line here is a paper. {records[0].problem}")
+    return records
+
+
+def _read_line(line: str, place: str) -> Record:
+    try:
+        paper = json.loads(line, parse_constant=lambda _: None)  # pandas writes NaN for an empty cell
+    except (ValueError, RecursionError) as error:
+        return Record(place=place, problem=f"The line is not valid JSON ({getattr(error, 'msg', 'too large')}).")
+    if not isinstance(paper, dict):
+        return Record(place=place, problem="The line is not a JSON object.")
+    paper = {name.lower(): value for name, value in paper.items() if value not in (None, "")}
+    if "decision" in paper:
+        paper.setdefault("label", paper["decision"])
+    misshapen = [name for name, is_valid in SHAPES.items() if name in paper and not is_valid(paper[name])]
+    for name in misshapen:
+        del paper[name]
+    record = record_from({name: str(paper[name]) for name in TEXT_FIELDS if name in paper}, place)
+    record.captions = [tidy(caption) for caption in paper.get("captions", ())]
+    record.figure_words = paper.get("figure_words", [])
+    record.panel_counts = paper.get("panel_counts", {})
+    record.entities = [(tidy(mention), tidy(kind)) for mention, kind in paper.get("entities", ())]
+    record.split = str(paper.get("split", "")).strip().lower()
+    if misshapen:
+        record.problem = f"“{misshapen[0]}” should be {EXPECTED[misshapen[0]]}."
+    return record
+
+
+def _is_text(value: Any) -> bool:
+    return not isinstance(value, list | dict)
+
+
+def _are_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _are_figure_words(value: Any) -> bool:
+    return _are_texts(value) and all(map(FIGURE_WORD.fullmatch, value))
+
+
+def _are_counts(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(count, int | float) and count >= 0 for count in value.values())
+
+
+def _are_entities(value: Any) -> bool:
+    return isinstance(value, list) and all(_are_texts(pair) and len(pair) == 2 for pair in value)
+
+
+SHAPES = dict.fromkeys(TEXT_FIELDS, _is_text) | {
+    "captions": _are_texts,
+    "figure_words": _are_figure_words,
+    "panel_counts": _are_counts,
+    "entities": _are_entities,
+}
+EXPECTED = dict.fromkeys(TEXT_FIELDS, "a single value") | {
+    "captions": "a list of texts",
+    "figure_words": "a list of strings of eleven 0s and 1s",
+    "panel_counts": "an object of names and counts",
+    "entities": "a list of [mention, type] pairs",
+}
