@@ -1,0 +1,62 @@
+"""Figure images: decoding, storing as JPEG, and thumbnails."""
+
+import io
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF")
+MAX_SOURCE_PIXELS = 80_000_000  # a whole A4 page at 900 dpi
+MAX_FIGURE_SIDE = 4000  # pixels; more than any screen shows
+THUMBNAIL_SIDE = 240
+JPEG_QUALITY = 88
+
+
+class UnreadableImage(ValueError):
+    pass
+
+
+def is_image(data: bytes) -> bool:
+    signatures = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
+    return data.startswith(signatures) or (data.startswith(b"RIFF") and data[8:12] == b"WEBP")
+
+
+def decode(data: bytes) -> np.ndarray:
+    """RGB bytes, upright, on white paper, and at most MAX_FIGURE_SIDE a side. Raises UnreadableImage."""
+    return np.array(_open(data, MAX_FIGURE_SIDE))
+
+
+def thumbnail(data: bytes) -> bytes:
+    return encode(np.asarray(_open(data, THUMBNAIL_SIDE)))
+
+
+def encode(pixels: np.ndarray) -> bytes:
+    """RGB pixels as JPEG."""
+    ordered = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", ordered, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def _open(data: bytes, longest_side: int) -> Image.Image:
+    try:
+        image: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.width * image.height > MAX_SOURCE_PIXELS:
+            raise ValueError(f"it has more than {MAX_SOURCE_PIXELS // 10**6} million pixels")
+        image.draft(None, (longest_side, longest_side))
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _as_rgb(image)
+        image.thumbnail((longest_side, longest_side))
+    except Image.UnidentifiedImageError as error:
+        raise UnreadableImage(f"it is not an image in one of the formats {', '.join(FORMATS)}") from error
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise UnreadableImage(str(error)) from error
+    return image
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # microscopes write 12 or 16 bits, which Pillow would clip to white
+        depth = np.asarray(image, np.float32)
+        image = Image.fromarray(cv2.convertScaleAbs(depth, alpha=255 / (float(depth.max()) or 1)))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")

@@ -1,0 +1,37 @@
+"""Turning a page, or a part of one, into pixels."""
+
+import math
+import threading
+
+import numpy as np
+import pymupdf
+
+from documents.extraction.images import MAX_FIGURE_SIDE, encode
+from documents.extraction.results import PageBox
+
+POINTS_PER_INCH = 72
+
+_mupdf = threading.Lock()  # PyMuPDF is not thread-safe, and web servers call render_region from threads
+
+
+def render_region(data: bytes, page: int, box: PageBox, dpi: int) -> bytes:
+    """A JPEG of `box` on a page (counted from 1). Raises ValueError if the PDF has no such place."""
+    with _mupdf, pymupdf.open(stream=data, filetype="pdf") as pdf:
+        if not 1 <= page <= len(pdf):
+            raise ValueError(f"The PDF has no page {page}.")
+        drawing = pdf[page - 1].get_displaylist()
+        region = pymupdf.Rect(box) & drawing.rect
+        if region.is_empty:
+            raise ValueError(f"The box lies outside page {page}.")
+        return encode(render(drawing, region, capped_scale(region, dpi)))
+
+
+def capped_scale(region: pymupdf.Rect, dpi: float) -> float:
+    """Pixels a point: `dpi`, or less where the image would be too large."""
+    longest = MAX_FIGURE_SIDE - 2  # each edge is rounded outwards
+    return min(dpi / POINTS_PER_INCH, longest / math.ceil(max(region.width, region.height, 1)))
+
+
+def render(drawing: pymupdf.DisplayList, region: pymupdf.Rect, scale: float) -> np.ndarray:
+    pixmap = drawing.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, alpha=False, clip=region)
+    return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
