@@ -1,0 +1,80 @@
+"""Give panels their type, a confidence, and an embedding for finding look-alikes."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.fx.experimental.optimization import fuse
+
+from documents.extraction.panel_types import PANEL_TYPES
+from documents.extraction.panels.network import PanelNetwork, as_batch
+from documents.extraction.results import Panel, PixelBox
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("panel_model.safetensors")
+BATCH_SIZES = {"cpu": 8, "cuda": 128}  # on a CPU, larger batches fall out of the cache
+EMBEDDING_SCALE = 127
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def fastest_precision(device: torch.device) -> torch.dtype:
+    """Reduced precision only where the hardware has it: emulated, it is many times slower."""
+    if device.type == "cuda":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+
+class PanelTyper:
+    def __init__(self, weights: bytes) -> None:
+        self.name = hashlib.sha256(weights).hexdigest()[:12]
+        self.network = PanelNetwork.from_bytes(weights)
+        self._device = best_device()
+        self._precision = fastest_precision(self._device)
+        self._backbone = fuse(self.network.backbone).to(self._device, self._precision)
+        self._backbone.to(memory_format=torch.channels_last)
+
+    @classmethod
+    def load(cls, weights: bytes | None = None) -> "PanelTyper":
+        """The model with these weights, or the one that ships."""
+        return cls(SHIPPED_WEIGHTS.read_bytes() if weights is None else weights)
+
+    @torch.no_grad()
+    def type_panels(self, images: Sequence[np.ndarray], boxes: Sequence[Sequence[PixelBox]]) -> list[list[Panel]]:
+        """For each RGB image, a panel for each of its boxes."""
+        crops = [_crop(image, box) for image, its_boxes in zip(images, boxes, strict=True) for box in its_boxes]
+        features = self.features(crops).split([len(its_boxes) for its_boxes in boxes])
+        return [self._panels(*figure) for figure in zip(boxes, features, strict=True)]
+
+    @torch.no_grad()
+    def features(self, crops: Sequence[np.ndarray]) -> Tensor:
+        """What the backbone sees in each RGB crop, a row each."""
+        features = torch.empty(len(crops), self.network.projection.in_features)
+        size = BATCH_SIZES[self._device.type]
+        for start in range(0, len(crops), size):
+            batch = as_batch(crops[start : start + size], self.network.side, self._device)
+            features[start : start + size] = self._backbone(batch.to(self._precision))
+        return features
+
+    def _panels(self, boxes: Sequence[PixelBox], features: Tensor) -> list[Panel]:
+        directions = nn.functional.normalize(self.network.projection(features))
+        confidences, types = self.network.head(features).softmax(1).max(1)
+        embeddings = (directions * EMBEDDING_SCALE).round().to(torch.int8).numpy()
+        return [
+            Panel(box, PANEL_TYPES[index], round(confidence, 3), embedding.tobytes())
+            for box, index, confidence, embedding in zip(
+                boxes, types.tolist(), confidences.tolist(), embeddings, strict=True
+            )
+        ]
+
+
+def _crop(image: np.ndarray, box: PixelBox) -> np.ndarray:
+    left, top, right, bottom = (max(edge, 0) for edge in box)
+    crop = image[top:bottom, left:right]
+    if not crop.size:
+        raise ValueError(f"The box {box} holds no pixel of a {image.shape[1]} x {image.shape[0]} image.")
+    return crop
