@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from lxml import etree
 
 from documents.sources.records import UnreadableFile, tidy
@@ -12,7 +12,7 @@ from documents.sources.records import UnreadableFile, tidy
 # 60,000 abstracts are about 100 MB, and a PDF with all its supplements seldom passes 200 MB.
 MAX_FILE_BYTES = 512 * 2**20
 TOO_LARGE = f"The file holds more than {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]  # in this order, unless a byte-order mark says otherwise
 
 
 def gunzipped(data: bytes) -> bytes:
@@ -28,10 +28,10 @@ def gunzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None or "\0" in str(match)[:1000]:
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
+    if text.count("\0", 0, 1000) > 1:
         raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match).lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def xml_tree(data: bytes) -> etree._Element:

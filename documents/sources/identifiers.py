@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from documents.sources.records import Record, tidy
@@ -69,12 +70,17 @@ def named_identifiers(text: str) -> Iterator[Identifier]:
 
 def identifier_in(cell: str, bare_number: Kind | None = "pmid") -> Identifier | None:
     """The identifier in one cell or field. `bare_number` says what a number without a prefix is."""
+    cell = normalize("NFKC", cell)
     digits = _whole_number(cell.strip().strip("'\"="))
     if not digits:
         return next(named_identifiers(cell), None)
     if bare_number == "pmcid":
         return Identifier("pmcid", f"PMC{digits}")
     return Identifier("pmid", digits) if bare_number == "pmid" else None
+
+
+def holds_several(cell: str) -> bool:
+    return not _whole_number(cell) and len(find_identifiers(cell)) > 1
 
 
 def _whole_number(cell: str) -> str:
@@ -88,7 +94,7 @@ def _whole_number(cell: str) -> str:
 
 def _read_line(line: str) -> tuple[list[Identifier], str]:
     """The line's identifiers, and what is left of it."""
-    line = LIST_NUMBER.sub("", tidy(unquote(line)))
+    line = LIST_NUMBER.sub("", tidy(normalize("NFKC", unquote(line))))
     has_words = any(character.isalnum() for character in FILLER.sub("", TOKEN.sub(" ", line)))
     identifiers = []
 

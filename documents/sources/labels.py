@@ -1,6 +1,7 @@
 """The words in which people write decisions."""
 
 import re
+from unicodedata import normalize
 
 RELEVANT, IRRELEVANT, MAYBE = "relevant", "irrelevant", "maybe"
 
@@ -16,7 +17,7 @@ RAYYAN_NOTE = re.compile(r"RAYYAN-INCLUSION: \{([^}]{0,2000})\}")
 
 
 def _word(label: str) -> str:
-    return re.sub(r"[.,]0+$", "", label.strip().lower()).replace("_", " ").strip("?.'")
+    return re.sub(r"[.,]0+$", "", normalize("NFKC", label).strip().lower()).replace("_", " ").strip("?.'")
 
 
 def decision_for(label: str, heading: str = "") -> str:

@@ -19,7 +19,7 @@ def read_set(data: bytes) -> list[Record]:
 
 def read_set_text(text: str) -> list[Record]:
     # Not splitlines(), which also splits at separators that JSON allows inside a string.
-    lines = enumerate(text.split("\n" if "\n" in text else "\r"), 1)
+    lines = enumerate(text.split("\n"), 1)
     records = [_read_line(line, f"line {number}") for number, line in lines if line.strip()]
     if not records:
         raise UnreadableFile("The file is empty.")

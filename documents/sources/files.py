@@ -1,0 +1,112 @@
+"""Tell a user's file by its content, whatever its name, and read it."""
+
+import io
+import re
+import zipfile
+from enum import Enum, auto
+from itertools import chain
+
+from lxml import etree
+
+from documents.sources import citations
+from documents.sources.content import MAX_FILE_BYTES, TOO_LARGE, decoded, gunzipped, xml_tree
+from documents.sources.grids import Row, workbook_sheets
+from documents.sources.identifiers import read_identifier_list
+from documents.sources.pubmed_xml import read_pubmed_xml
+from documents.sources.records import Record, UnreadableFile
+from documents.sources.sets import read_set_text
+from documents.sources.tables import Table, table_in_rows, table_in_text
+
+# A PDF's signature may follow up to 1,024 other bytes; a JATS root follows its declarations.
+HEAD_BYTES = 4096
+JATS_ROOT = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*(?:<[?!][^<]*)*<(?:article|pmc-articleset)[\s>]")
+BIBTEX_ENTRY = re.compile(r"^@[A-Za-z]+\{", re.MULTILINE)
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+NO_PAPERS = (
+    "No papers were found. A table needs a column of PMIDs, PMCIDs, DOIs or titles; "
+    "other files must be PDF, JATS, MEDLINE, RIS, EndNote XML or JSON Lines."
+)
+
+
+class FileKind(Enum):
+    PDF = auto()
+    JATS = auto()
+    ARCHIVE = auto()
+    RECORDS = auto()
+
+
+def kind_of(data: bytes) -> FileKind:
+    if data.startswith(ZIP_SIGNATURES):
+        return FileKind.RECORDS if _is_office_file(data) else FileKind.ARCHIVE
+    if b"%PDF-" in data[:HEAD_BYTES]:
+        return FileKind.PDF
+    return FileKind.JATS if JATS_ROOT.match(data[:HEAD_BYTES]) else FileKind.RECORDS
+
+
+def read_records(data: bytes, label_column: str = "") -> list[Record]:
+    """The papers in a citation file, label sheet, set or list of identifiers. Raises UnreadableFile."""
+    parts = (part.records(label_column) if isinstance(part, Table) else [part] for part in read_contents(data))
+    records = list(chain.from_iterable(parts))
+    if not any(record.identifier or record.has_content for record in records):
+        raise UnreadableFile(records[0].problem if len(records) == 1 and records[0].problem else NO_PAPERS)
+    return records
+
+
+def read_contents(data: bytes) -> list[Record | Table]:
+    """Tables are left unread, since the user may have to say which column is the label."""
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableFile(TOO_LARGE)
+    data = gunzipped(data)
+    if not data.strip():
+        raise UnreadableFile("The file is empty.")
+    if data.startswith(OLD_OFFICE_SIGNATURE):
+        raise UnreadableFile("This is an old or password-protected Office file. Save it as XLSX or CSV.")
+    if data.startswith(ZIP_SIGNATURES):
+        return _read_workbook(data)
+    return _read_text(decoded(data))
+
+
+def _read_text(text: str) -> list[Record | Table]:
+    head = text[:HEAD_BYTES].lstrip()
+    if head.startswith("<"):
+        return [*_read_xml(text)]
+    if re.match(r'\{|\[\s*\{|.*\n\s*\{"', head):
+        return [*read_set_text(text)]
+    if citations.MEDLINE_START.search(head):
+        return [*citations.read_medline(text)]
+    if citations.RIS_START.search(head):
+        return [*citations.read_ris(text)]
+    if BIBTEX_ENTRY.search(head):
+        raise UnreadableFile("BibTeX is not read. Export the references as RIS.")
+    table = table_in_text(text)
+    return [table] if table else [*read_identifier_list(text)]
+
+
+def _read_xml(text: str) -> list[Record]:
+    try:
+        root = xml_tree(re.sub(r"\A\s*<\?xml[^>]*>", "", text).encode())  # the declared encoding no longer holds
+    except etree.XMLSyntaxError as error:
+        raise UnreadableFile(f"The file is not well-formed XML: {error.msg}. Export it again.") from error
+    return list(read_pubmed_xml(root) if root.tag == "PubmedArticleSet" else citations.read_endnote(root))
+
+
+def _read_workbook(data: bytes) -> list[Record | Table]:
+    sheets = workbook_sheets(data)
+    tables = [table_in_rows(rows, name if len(sheets) > 1 else "") for name, rows in sheets.items()]
+    if any(tables):  # the other sheets are notes and totals
+        return [table for table in tables if table]
+    return [record for rows in sheets.values() for record in _listed(rows)]
+
+
+def _listed(rows: list[Row]) -> list[Record]:
+    cells = dict(rows)
+    lines = ("\t".join(cells.get(number, ())) for number in range(1, max(cells, default=0) + 1))
+    return list(read_identifier_list("\n".join(lines)))
+
+
+def _is_office_file(data: bytes) -> bool:
+    try:
+        return "[Content_Types].xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except zipfile.BadZipFile:
+        return False

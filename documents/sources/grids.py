@@ -1,0 +1,75 @@
+"""The rows and cells of delimited text and of XLSX workbooks."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+import openpyxl
+from lxml import etree
+
+from documents.sources.content import MAX_FILE_BYTES, TOO_LARGE
+from documents.sources.records import UnreadableFile
+
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+DELIMITERS = "\t,;| "
+# The author list of a large consortium passes csv's own limit of 128 kB.
+MAX_CELL_CHARACTERS = 2**20
+# Exports put an apostrophe before a cell that a spreadsheet would otherwise run.
+FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@\t\r])")
+
+csv.field_size_limit(MAX_CELL_CHARACTERS)
+
+
+def delimited_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+    """The rows that are not blank. A stray quote spoils no row but its own."""
+    position = number = 0
+    while position < len(lines):
+        following = (lines[index] + "\n" for index in range(position, len(lines)))
+        reader = csv.reader(following, delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            cells = next(reader)
+            position += reader.line_num
+        except csv.Error:
+            cells = [cell.strip('"') for cell in lines[position].split(delimiter)]
+            position += 1
+        number += 1
+        if any(cells := [_cell(cell) for cell in cells]):
+            yield number, cells
+
+
+def workbook_sheets(data: bytes) -> dict[str, list[Row]]:
+    """The rows that are not blank, for each visible sheet."""
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
+            raise UnreadableFile(TOO_LARGE)
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return {sheet.title: list(_rows(sheet)) for sheet in workbook.worksheets if sheet.sheet_state == "visible"}
+    except UnreadableFile:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        etree.XMLSyntaxError,
+        SyntaxError,
+        LookupError,
+        ValueError,
+        OSError,
+    ) as error:
+        raise UnreadableFile("This is not an XLSX workbook, or it is damaged. Save it again as XLSX or CSV.") from error
+
+
+def _rows(sheet: "openpyxl.worksheet._read_only.ReadOnlyWorksheet") -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state a size that leaves rows out
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(cells := ["" if value is None else _cell(str(value)) for value in values]):
+            yield number, cells
+
+
+def _cell(text: str) -> str:
+    return FORMULA_GUARD.sub("", text).strip()

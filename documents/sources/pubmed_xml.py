@@ -1,0 +1,52 @@
+"""PubMed's own XML, as EFetch sends it and as some people save it."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from documents.sources.content import text_at
+from documents.sources.fields import record_from
+from documents.sources.flags import flags_for
+from documents.sources.records import Record
+
+
+def read_pubmed_xml(root: etree._Element) -> Iterator[Record]:
+    for number, article in enumerate(root.iterchildren("PubmedArticle", "PubmedBookArticle"), 1):
+        record = record_from(_fields(article), f"record {number}")
+        types = article.xpath(
+            "*/Article/PublicationTypeList/PublicationType/text() | BookDocument/PublicationType/text()"
+        )
+        record.flags = flags_for([*types, *article.xpath("*/CommentsCorrectionsList/*/@RefType")])
+        yield record
+
+
+def _fields(article: etree._Element) -> dict[str, str]:
+    # Paths are exact, because the references of a paper carry identifiers too.
+    citation = next(article.iterchildren("MedlineCitation", "BookDocument"), article)
+    body = next(citation.iterchildren("Article"), citation)
+    return {
+        "pmid": text_at(citation, "PMID"),
+        "pmcid": text_at(article, "*/ArticleIdList/ArticleId[@IdType='pmc']"),
+        "doi": text_at(article, "*/ArticleIdList/ArticleId[@IdType='doi']", "*/Article/ELocationID[@EIdType='doi']"),
+        "title": _title(body),
+        "abstract": " ".join(map(_section, body.iterfind("Abstract/AbstractText"))),
+        "authors": "; ".join(map(_author, body.iterfind("AuthorList/Author"))),
+        "journal": text_at(body, "Journal/Title", "Book/BookTitle"),
+        "year": text_at(
+            body, "Journal/JournalIssue/PubDate/Year", "Journal/JournalIssue/PubDate/MedlineDate", "Book/PubDate/Year"
+        ),
+    }
+
+
+def _title(body: etree._Element) -> str:
+    title = text_at(body, "ArticleTitle")
+    return title if title and title != "[Not Available]." else text_at(body, "VernacularTitle", "Book/BookTitle")
+
+
+def _section(section: etree._Element) -> str:
+    heading = section.get("Label", "UNLABELLED")
+    return text_at(section, ".") if heading == "UNLABELLED" else f"{heading}: {text_at(section, '.')}"
+
+
+def _author(author: etree._Element) -> str:
+    return text_at(author, "CollectiveName") or f"{text_at(author, 'LastName')} {text_at(author, 'Initials')}".strip()

@@ -1,0 +1,82 @@
+"""Europe PMC: the second source of records, preprints included, and of open-access JATS with its images."""
+
+import html
+import io
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from documents.sources.archives import unzip
+from documents.sources.fields import record_from
+from documents.sources.flags import flags_for
+from documents.sources.identifiers import KINDS, Kind
+from documents.sources.records import Record
+from documents.sources.services.full_text import FullText, figure_files
+from documents.sources.services.transport import Reply, Service
+from jobs.chunks import chunks
+
+SOURCE = "Europe PMC"
+QUERY = {"pmid": "(EXT_ID:{} AND SRC:MED)", "pmcid": "PMCID:{}", "doi": 'DOI:"{}"'}
+IDS_PER_SEARCH = 20  # the query travels in the address
+# Only these are markup: "p<0.05 and n>3" is text.
+INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|italic|bold|span)>")
+BLOCK_TAG = re.compile(r"</?(?:h\d|p|br|title|sec)\s*/?>")
+
+
+def fetch(service: Service, kind: Kind, values: Sequence[str]) -> dict[str, Record]:
+    """The records that Europe PMC has, by the identifier asked for."""
+    records = [_record(hit) for batch in chunks(values, IDS_PER_SEARCH) for hit in _search(service, kind, batch)]
+    wanted = set(values)
+    return {getattr(record, kind): record for record in records if getattr(record, kind) in wanted}
+
+
+def full_text(service: Service, pmcid: str) -> FullText | None:
+    # Asking for a closed article's JATS gives 500, which looks like an outage.
+    hit = next((hit for hit in _search(service, "pmcid", [pmcid]) if hit.get("pmcid") == pmcid), {})
+    if hit.get("isOpenAccess") != "Y":
+        return None
+    jats = service.ask(f"{pmcid}/fullTextXML", _read_jats)
+    if not jats:
+        return None
+    images = service.ask(f"{pmcid}/supplementaryFiles", lambda reply: _read_images(reply, jats))
+    return FullText(SOURCE, hit.get("license", "").upper(), jats=jats, images=images)
+
+
+def _search(service: Service, kind: Kind, values: Sequence[str]) -> list[dict[str, Any]]:
+    query = " OR ".join(map(QUERY[kind].format, values))
+    return service.ask("search", _read_hits, format="json", resultType="core", pageSize=100, query=query)
+
+
+def _read_hits(reply: Reply) -> list[dict[str, Any]]:
+    return reply.json()["resultList"]["result"]
+
+
+def _read_jats(reply: Reply) -> bytes:
+    if reply.status == 404 or reply.xml("article", "errorBean").tag == "errorBean":
+        return b""
+    return reply.body
+
+
+def _read_images(reply: Reply, jats: bytes) -> dict[str, bytes]:
+    if reply.status == 404 or b"<errorBean>" in reply.body[:200]:
+        return {}
+    files = {PurePosixPath(member.name).name: member.data for member in unzip(io.BytesIO(reply.body)) if member.data}
+    return {name: files[name] for name in figure_files(jats, files)}
+
+
+def _record(hit: dict[str, Any]) -> Record:
+    fields = {kind: hit.get(kind, "") for kind in KINDS} | {
+        "title": _without_markup(hit.get("title", "")),
+        "abstract": _without_markup(hit.get("abstractText", "")),
+        "authors": hit.get("authorString", "").rstrip(".").replace(", ", "; "),
+        "journal": hit.get("journalInfo", {}).get("journal", {}).get("title", ""),
+        "year": hit.get("pubYear", ""),
+    }
+    record = record_from(fields, place="")
+    record.flags = flags_for(hit.get("pubTypeList", {}).get("pubType", ()))
+    return record
+
+
+def _without_markup(text: str) -> str:
+    return BLOCK_TAG.sub(" ", INLINE_TAG.sub("", html.unescape(text)))
