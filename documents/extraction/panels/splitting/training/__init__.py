@@ -1,0 +1,1 @@
+"""Rebuilding the weights of the splitter: see docs/splitting.md."""
