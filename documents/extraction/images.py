@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
+from documents.extraction.results import Figure
+
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF")
 MAX_SOURCE_PIXELS = 80_000_000  # a whole A4 page at 900 dpi
 MAX_FIGURE_SIDE = 4000  # pixels; more than any screen shows
@@ -25,6 +27,11 @@ def is_image(data: bytes) -> bool:
 def decode(data: bytes) -> np.ndarray:
     """RGB bytes, upright, on white paper, and at most MAX_FIGURE_SIDE a side. Raises UnreadableImage."""
     return np.array(_open(data, MAX_FIGURE_SIDE))
+
+
+def figure_from_image(data: bytes) -> Figure:
+    pixels = decode(data)
+    return Figure(image=encode(pixels), width=pixels.shape[1], height=pixels.shape[0])
 
 
 def thumbnail(data: bytes) -> bytes:

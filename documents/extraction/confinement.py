@@ -1,0 +1,102 @@
+"""Reading in a child process under limits, so that no file can hang or crash the caller.
+
+The child is started once and kept, since importing PyMuPDF costs more than reading a paper. It is a plain
+subprocess because Celery's workers are daemonic, which multiprocessing refuses, and too large and threaded to fork.
+"""
+
+import contextlib
+import ctypes
+import os
+import resource
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Mapping
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+
+from documents.extraction import problems
+from documents.extraction.problems import problem
+from documents.extraction.results import Document
+
+PR_SET_PDEATHSIG = 1
+IMPORT_ROOT = Path(__file__).parents[2]
+SINGLE_THREADED = {
+    "OMP_NUM_THREADS": "1",
+    "OMP_THREAD_LIMIT": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+}
+
+# Linux kills the child when the thread that started it ends, so threads do not share one.
+_local = threading.local()
+
+
+def read_confined(data: bytes, images: Mapping[str, bytes] | None = None) -> Document:
+    """As read_document; a hang, a crash or running out of memory becomes a problem, and the text is kept."""
+    if len(data) > problems.MAX_BYTES:
+        return Document(problems=[problem("too_large")])
+    if not hasattr(_local, "reader") or _local.reader.process.poll() is not None:
+        _local.reader = _Reader()
+    return _local.reader.read(data, images or {})
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", __name__, str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                cwd=IMPORT_ROOT,
+                env=os.environ | SINGLE_THREADED,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                process_group=0,  # Ctrl-C is for the caller, and must not pass for a crash
+            )
+        self.stop = weakref.finalize(self, _stop, self.process)
+        self.connection.recv()  # a child that cannot start is the installation's fault, not the file's
+
+    def read(self, data: bytes, images: Mapping[str, bytes]) -> Document:
+        document = Document()
+        try:
+            self.connection.send((data, images, problems.MAX_SECONDS, problems.MAX_MEMORY))
+            while stage := self.connection.recv():
+                document = stage
+        except (EOFError, ConnectionError):
+            timed_out = self.process.wait() == -signal.SIGALRM
+            document.problems.append(problem("timed_out", problems.MAX_SECONDS) if timed_out else problem("crashed"))
+        except BaseException:  # interrupted: the late answer must not reach the next caller
+            self.stop()
+            raise
+        return document
+
+
+def _stop(process: subprocess.Popen) -> None:
+    process.kill()
+    process.wait()
+
+
+def _serve(connection: Connection) -> None:
+    from documents.extraction.reading import read_in_stages
+
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)  # ends the process even inside C code
+    with contextlib.suppress(EOFError, ConnectionError):
+        connection.send(None)
+        while True:
+            data, images, seconds, memory = connection.recv()
+            with contextlib.suppress(ValueError):  # macOS has no such limit; a stricter one may be in force
+                resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+            signal.alarm(seconds)
+            for stage in read_in_stages(data, images):
+                connection.send(stage)
+            signal.alarm(0)
+            connection.send(None)
+
+
+if __name__ == "__main__":
+    _serve(Connection(int(sys.argv[1])))

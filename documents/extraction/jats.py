@@ -1,0 +1,96 @@
+"""Reading an article in JATS, the XML that PubMed Central and publishers use."""
+
+import html.entities
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from lxml import etree
+
+from documents.extraction.images import UnreadableImage, figure_from_image
+from documents.extraction.problems import problem
+from documents.extraction.results import Document, Figure, Problem
+from documents.extraction.text import clean
+
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".gif")  # best first: PMC's GIFs are thumbnails
+SET_APART = {"p", "title", "label", "sec", "list-item", "break", "td", "th", "term", "def", "disp-formula"}
+LEFT_OUT = {"object-id", "tex-math", "annotation", "fig", "supplementary-material", "table-wrap", "fn"}
+HREF = "{http://www.w3.org/1999/xlink}href"
+
+
+def read_jats(data: bytes, images: Mapping[str, bytes], document: Document) -> None:
+    parser = etree.XMLParser(
+        recover=True, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    root = etree.fromstring(data.lstrip(), parser)
+    meta = None if root is None else next(root.iter("{*}article-meta"), None)
+    if meta is None:
+        document.problems.append(problem("not_a_pdf"))
+        return
+    if errors := parser.error_log.filter_from_fatals():
+        document.problems.append(problem("damaged", f"line {errors[0].line}, {errors[0].message}"))
+    document.title = _text(meta.find("{*}title-group/{*}article-title"))
+    document.abstract = _abstract(meta)
+    document.doi = _text(meta.find("{*}article-id[@pub-id-type='doi']"))
+    names = _by_stem(images)
+    # A sub-article is a review or a reply; its figures are not the paper's.
+    parts = [part for part in meta.getparent().getparent() if _tag(part) not in ("sub-article", "response")]
+    for element in (element for part in parts for element in part.iter("{*}fig")):
+        name = next(filter(None, (names.get(_stem(g.get(HREF, ""))) for g in element.iter("{*}graphic"))), None)
+        figure = _with_image(name, images, document.problems) if name else Figure()
+        figure.label = _text(element.find("{*}label")).rstrip(".: ")
+        figure.caption = _text(element.find("{*}caption"))
+        document.figures.append(figure)
+
+
+def _abstract(meta: etree._Element) -> str:
+    """The main one: digests, highlights and graphical abstracts carry a type."""
+    abstract = min(meta.findall("{*}abstract"), key=lambda element: "abstract-type" in element.attrib, default=None)
+    if abstract is not None and _text(title := abstract.find("{*}title")).lower().rstrip(".:") in (
+        "abstract",
+        "summary",
+    ):
+        title.clear(keep_tail=True)
+    return _text(abstract)
+
+
+def _with_image(name: str, images: Mapping[str, bytes], problems: list[Problem]) -> Figure:
+    try:
+        return figure_from_image(images[name])
+    except (UnreadableImage, OSError) as error:
+        problems.append(problem("unreadable_image", name, error))
+        return Figure()
+
+
+def _by_stem(images: Mapping[str, bytes]) -> dict[str, str]:
+    """Articles name an image with another suffix than the file has, or with none."""
+    return {
+        _stem(name): name for suffix in reversed(IMAGE_SUFFIXES) for name in images if name.lower().endswith(suffix)
+    }
+
+
+def _stem(name: str) -> str:
+    path = PurePosixPath(name.lower())
+    return path.stem if path.suffix in (*IMAGE_SUFFIXES, ".eps") else path.name
+
+
+def _tag(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _text(element: etree._Element | None) -> str:
+    return "" if element is None else clean("".join(_pieces(element)))
+
+
+def _pieces(element: etree._Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag is etree.Entity:  # named in a DTD that is not fetched
+            yield html.entities.html5.get(child.name + ";", "")
+        elif _tag(child) not in LEFT_OUT and not _is_doi_line(child):
+            space = " " if _tag(child) in SET_APART else ""
+            yield from (space, *_pieces(child), space)
+        yield child.tail or ""
+
+
+def _is_doi_line(element: etree._Element) -> bool:
+    return _tag(element) == "p" and "".join(element.itertext()).lstrip().startswith("DOI:")

@@ -1,0 +1,198 @@
+"""Finding captions, and following each to its end."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from documents.extraction.pdf.blocks import Block
+from documents.extraction.pdf.geometry import Box, hull
+from documents.extraction.pdf.labels import Label, parse_label
+from documents.extraction.pdf.layout import Layout, Page
+from documents.extraction.pdf.lines import Line, same_size
+from documents.extraction.text import ends_sentence
+
+PARAGRAPH_GAP = 1.0  # ems between the paragraphs of one caption
+GUTTER = 45  # points between the columns of one caption, at most
+# "Figure 2 shows", "Figure 2B and C show", "Figure 2), which"
+SENTENCE_GOES_ON = re.compile(
+    r"[,;)\]]|\(?[A-Za-z]?\)?[\s,–-]*(?:[A-Za-z]\b\)?\s*)?\b[a-z]{2,}(?:\s|$)|[A-Za-z][.,;)]|[–-]\d"
+)
+CLOSING_DOI = re.compile(r"(?:doi:?\s*|https?://(?:dx\.)?doi\.org/)+\s*10\.\S+$", re.IGNORECASE)
+CONTINUED = re.compile(
+    r"[(\[]?\s*(?:continued|cont(?:['’]?d)?\b)\.?(?: from (?:the )?previous page)?\s*[)\]]?[.:]?\s*", re.I
+)
+POINTER = re.compile(
+    r"""[(\[]?(?:(?:fig(?:ure|\.)?\s*\d+\.?|legend|caption|figure)\s+){0,2}
+    (?:(?:continue[sd]|see\ (?:figure|legend)|legend|caption)\ (?:on\ )?(?:the\ )?(?:next|previous|following|facing)\ page
+      |see\ (?:next|previous)\ page\ for\ (?:caption|legend)|continued\ overleaf|(?<=\()continue[sd](?=\)))\.?[)\]]?\.?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+LEGENDS_HEADING = re.compile(
+    r"(?:\w+ ){0,2}(?:figures? )?(?:legends?|captions)(?: (?:to|for|of) .*)?:?$", re.IGNORECASE
+)
+
+
+@dataclass(eq=False)
+class Caption:
+    page: Page
+    label: Label
+    blocks: list[Block]
+    overleaf: list[Block] = field(default_factory=list)  # where it runs on, in another column or on the next page
+    is_listed: bool = False  # under a heading such as "Figure legends", away from its figure
+
+    @property
+    def box(self) -> Box:
+        return hull(block.box for block in self.blocks)
+
+    @property
+    def is_continuation(self) -> bool:
+        return bool(CONTINUED.match(self.label.rest))
+
+
+def find_captions(layout: Layout) -> list[Caption]:
+    """The captions of figures, tables and boxes, in reading order."""
+    captions = _without_mentions(layout, _openings(layout))
+    for caption in captions:
+        _extend_down(caption.blocks, caption.page, layout)
+        if caption.label.name:
+            _extend_across(caption, layout)
+            _extend_overleaf(caption, layout)
+    return captions
+
+
+def caption_text(caption: Caption, layout: Layout) -> str:
+    """Without its label, its DOI, or notes on where it continues."""
+    lines: list[Line] = []
+    for line in (line for block in caption.blocks + caption.overleaf for line in block.lines):
+        if CLOSING_DOI.match(line.text):
+            break
+        lines.append(line)
+    text = layout.paragraph(lines)
+    text = label.rest if (label := parse_label(text)) else text
+    text = POINTER.sub("", text)
+    if opening := CONTINUED.match(text):
+        text = text[opening.end() :]
+    return " ".join(text.split())
+
+
+def is_pointer(block: Block) -> bool:
+    return bool(POINTER.fullmatch(block.text))
+
+
+def _openings(layout: Layout) -> list[Caption]:
+    captions, is_listed = [], False
+    for page in layout.pages:
+        for block in page.blocks:
+            if block.label and _opens_caption(block, block.label, layout):
+                captions.append(Caption(page, block.label, [block], is_listed=is_listed))
+            elif len(block.text) < 50 and "fig" in block.text.lower() and LEGENDS_HEADING.match(block.text):
+                is_listed = True
+    return captions
+
+
+def _opens_caption(block: Block, label: Label, layout: Layout) -> bool:
+    if label.is_punctuated or not SENTENCE_GOES_ON.match(label.rest):
+        return label.rest[:1] not in tuple(",;)")
+    stands_out = block.lines[0].opens_differently and not layout.is_body(block)
+    return (stands_out and label.rest[0].isalpha()) or bool(CONTINUED.match(label.rest))
+
+
+def _without_mentions(layout: Layout, captions: list[Caption]) -> list[Caption]:
+    """Where several blocks open with one label, those set as body text are only sentences about the figure."""
+
+    def stands_out(caption: Caption) -> bool:
+        block = caption.blocks[0]
+        is_marked = block.lines[0].opens_differently and caption.label.is_punctuated
+        return is_marked or caption.is_listed or not layout.is_body(block) or not caption.label.rest
+
+    is_real: dict[str, bool] = defaultdict(bool)
+    for caption in captions:
+        is_real[caption.label.name] |= stands_out(caption) and bool(caption.label.rest)
+    return [c for c in captions if stands_out(c) or c.is_continuation or not is_real[c.label.name]]
+
+
+def _extend_down(blocks: list[Block], page: Page, layout: Layout) -> None:
+    """A label, a title and a legend can each be a block of their own."""
+    while not CLOSING_DOI.search(blocks[-1].lines[-1].text):
+        last, box = blocks[-1], hull(block.box for block in blocks)
+        below = [b for b in page.blocks if b.box.y0 > last.lines[-1].box.y0 + 2 and b.box.x_overlap(box) > 0]
+        following = min(below, key=lambda block: block.box.y0, default=None)
+        if not following or following.label or not _is_next_paragraph(blocks, following, layout):
+            return
+        blocks.append(following)
+
+
+def _is_next_paragraph(blocks: list[Block], following: Block, layout: Layout) -> bool:
+    last = blocks[-1]
+    gap = (following.box.y0 - last.box.y1) / last.size
+    if last.label and not last.label.rest:
+        return gap < 2 * PARAGRAPH_GAP and following.size > 0.6 * last.size
+    if layout.is_body(following):
+        return gap < PARAGRAPH_GAP / 2 and layout.is_body(last)
+    is_aligned = abs(following.box.x0 - min(block.box.x0 for block in blocks)) < 2 * last.size
+    is_like = following.is_set_like(last) or (is_aligned and following.is_prose)
+    return gap < PARAGRAPH_GAP and is_like and 0.75 * last.size < following.size < 1.04 * last.size
+
+
+def _extend_across(caption: Caption, layout: Layout) -> None:
+    """A caption under a wide figure may be set in columns."""
+    column = caption.blocks
+    while not layout.is_body(column[-1]) and not CLOSING_DOI.search(column[-1].lines[-1].text):
+        box, last = hull(block.box for block in column), column[-1]
+        beside = [
+            block
+            for block in caption.page.blocks
+            if 0 < block.box.x0 - box.x1 < GUTTER
+            and abs(block.box.y0 - box.y0) < 1.6 * last.size
+            and block.box.y1 < box.y1 + 3 * last.size
+            and block.is_set_like(last)
+            and not block.label
+            and (block.box.width > 0.8 * box.width or (last.is_prose and not ends_sentence(last.text)))
+        ]
+        if not beside or not last.is_prose:
+            return
+        column = beside[:1]
+        _extend_down(column, caption.page, layout)
+        caption.blocks.extend(column)
+
+
+def _extend_overleaf(caption: Caption, layout: Layout) -> None:
+    if caption.is_listed and caption.label.rest:
+        caption.overleaf = _rest_of_legend(caption, layout)
+        return
+    page, last = caption.page, caption.blocks[-1]
+    if page.index + 1 == len(layout.pages) or CLOSING_DOI.search(last.lines[-1].text) or not last.is_prose:
+        return
+    below = [b for b in page.blocks if b.box.y0 > last.box.y1 and b.box.x_overlap(last.box) > 0 and b.is_prose]
+    is_announced = bool(POINTER.search(last.text[-80:])) or any(map(is_pointer, page.blocks))
+    is_cut_off = not below and last.box.y1 > 0.8 * page.box.height
+    if not is_announced and not is_cut_off:
+        return
+    next_page = layout.pages[page.index + 1]
+    prose = [block for block in next_page.blocks if block.is_prose and not is_pointer(block)]
+    if not is_announced:
+        top = min((block.box.y0 for block in next_page.blocks), default=0)
+        prose = [block for block in prose if block.box.y0 < top + last.size and top < 0.2 * next_page.box.height]
+    if any(block.label and block.label.name == caption.label.name for block in next_page.blocks):
+        return
+    rest = next((block for block in prose if block.is_set_like(last) and not block.label), None)
+    if rest and (not layout.is_body(rest) or not ends_sentence(last.text)):
+        tail = Caption(next_page, caption.label, [rest])
+        _extend_down(tail.blocks, next_page, layout)
+        _extend_across(tail, layout)
+        caption.overleaf = tail.blocks
+
+
+def _rest_of_legend(caption: Caption, layout: Layout) -> list[Block]:
+    """In a list of legends, everything up to the next label or heading."""
+    page, last = caption.page, caption.blocks[-1]
+    following = page.blocks[page.blocks.index(last) + 1 :]
+    following += [block for later in layout.pages[page.index + 1 : page.index + 3] for block in later.blocks]
+    rest: list[Block] = []
+    for block in following:
+        is_heading = len(block.lines[0].text) < 40 and not ends_sentence(block.lines[0].text)
+        if block.label or is_heading or not same_size(block.size, last.size):
+            break
+        if block not in caption.blocks:
+            rest.append(block)
+    return rest

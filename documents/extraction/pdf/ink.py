@@ -1,0 +1,72 @@
+"""What is drawn on a page besides its text, seen as a reader sees it: raster and vector art alike are ink."""
+
+import math
+
+import cv2
+import numpy as np
+import pymupdf
+
+from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.layout import Page
+from documents.extraction.pdf.rendering import POINTS_PER_INCH, capped_scale, render
+
+FIGURE_DPI = 150
+PAPER_CONTRAST = 10  # grey levels; JPEG noise and faint tints stay below it
+FRAME_WIDTH = 7  # points, enough for a rounded corner
+CELL = 3  # pixels a side; ink is traced on this coarser grid, which also closes hairline gaps
+
+
+class PageImage:
+    """A page rendered once, both to find its figures and to cut them out."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.drawing = page.source.get_displaylist()
+        self.scale = capped_scale(self.drawing.rect, FIGURE_DPI)
+        self.pixels = render(self.drawing, self.drawing.rect, self.scale)
+        turns = round(math.atan2(page.from_display.b, page.from_display.a) / (math.pi / 2))
+        self.grey = np.ascontiguousarray(np.rot90(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), -turns))
+        self.ink = cv2.threshold(self.grey, 255 - PAPER_CONTRAST, 255, cv2.THRESH_BINARY_INV)[1]
+
+    def shapes(self) -> list[Box]:
+        """The outermost connected patches of ink that are not text."""
+        drawn = self.ink.copy()
+        for block in self.page.blocks:
+            for line in block.lines:
+                drawn[self._window(line.box.padded(0.5))] = 0
+        for strip in self.page.running_strips:
+            drawn[self._window(strip)] = 0
+        coarse = cv2.dilate(drawn, np.ones((CELL, CELL), np.uint8), anchor=(0, 0))[::CELL, ::CELL]
+        outlines, _ = cv2.findContours(np.ascontiguousarray(coarse), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        step = CELL / self.scale
+        return [
+            Box(x * step, y * step, (x + w) * step, (y + h) * step) for x, y, w, h in map(cv2.boundingRect, outlines)
+        ]
+
+    def erase_frame(self, frame: Box, caption: Box) -> None:
+        """Removes the border and the tint of a box that holds both a figure and its caption."""
+        window = self._window(frame)
+        grey, ink = self.grey[window], self.ink[window]
+        tint = int(np.median(self.grey[self._window(caption)]))
+        ink[cv2.inRange(grey, np.array(tint - PAPER_CONTRAST), np.array(tint + PAPER_CONTRAST)) > 0] = 0
+        border = max(round(FRAME_WIDTH * self.scale / 2), 1)
+        ink[:border] = ink[-border:] = ink[:, :border] = ink[:, -border:] = 0
+        for rows in (slice(2 * border), slice(-2 * border, None)):
+            ink[rows, : 2 * border] = ink[rows, -2 * border :] = 0
+
+    def tighten(self, box: Box) -> Box | None:
+        """The box around the ink inside `box`."""
+        rows, columns = self._window(box)
+        x, y, width, height = cv2.boundingRect(self.ink[rows, columns])
+        x, y = x + columns.start, y + rows.start
+        return Box(*(edge / self.scale for edge in (x, y, x + width, y + height))) if width else None
+
+    def cut(self, displayed: Box) -> np.ndarray:
+        if self.scale < FIGURE_DPI / POINTS_PER_INCH:  # a poster-sized page was rendered coarser
+            region = pymupdf.Rect(displayed)
+            return render(self.drawing, region, capped_scale(region, FIGURE_DPI))
+        return self.pixels[self._window(displayed)]
+
+    def _window(self, box: Box) -> tuple[slice, slice]:
+        x0, y0, x1, y1 = (max(edge * self.scale, 0) for edge in box)
+        return slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))

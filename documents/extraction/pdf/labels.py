@@ -1,0 +1,38 @@
+"""The labels that open captions: "Figure 2.", "FIG. S3", "Extended Data Fig. 1 |", "Table IV"."""
+
+import re
+from dataclasses import dataclass
+
+LABEL = re.compile(
+    r"""[^\w(\[“"‘]{0,3}
+    (?P<series>(?:supplement(?:ary|al)|suppl?\.?|supporting|extended\ data|appendix|online)\s+)?
+    (?:(?P<plos>S\d{1,2})\s+(?=fig))?
+    (?P<kind>f\ ?i\ ?g(?:\ ?u\ ?r\ ?[ea])?|abb(?:ildung)?|s\ ?c\ ?h\ ?e\ ?m\ ?e|chart|graph|plate
+        |t\ ?a\ ?b(?:\ ?l\ ?[ea]|elle|ela)?|box)
+    (?(plos)|[\s.\-–:]{0,3}(?P<number>(?-i:(?:EV|[SAEe])[\ .-]?)?\d{1,3}(?:\.\d{1,2}(?=[.:]?\s))?(?!\d)|(?-i:[IVX]{1,4})\b))
+    (?P<supplement>\s*[—–-]\s*figure\ supplement\ \d+)?
+    (?P<separator>\s*(?:[.:|│∣]|[—–-](?!\d)))*\s*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+KINDS = {"fi": "Figure", "ab": "Figure", "sc": "Scheme", "ch": "Chart", "gr": "Graph", "pl": "Plate"}
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str  # the same however it is printed: "Figure 2"; empty for a table or a box
+    is_punctuated: bool
+    rest: str
+
+
+def parse_label(text: str) -> Label | None:
+    match = LABEL.match(text)
+    if not match:
+        return None
+    kind = KINDS.get(match["kind"].replace(" ", "")[:2].lower())
+    series = (match["series"] or "").strip().title()
+    number = re.sub(r"(?<=\D)[ .-]", "", match["plos"] or match["number"])
+    if series.startswith("Sup"):
+        series, number = "", "S" + number.removeprefix("S")
+    supplement = re.sub(r"^\W+", "—", match["supplement"] or "").lower()
+    name = f"{series} {kind} {number}{supplement}".strip() if kind else ""
+    return Label(name, bool(match["separator"]), text[match.end() :])

@@ -1,0 +1,67 @@
+"""The lines of text on a page, with their fonts."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pymupdf
+
+from documents.extraction.pdf.geometry import Box
+
+TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
+SMALLEST_TYPE = 2  # points; typesetters hide bookmarks in smaller text
+SIZE_TOLERANCE = 0.04  # relative; styles differ by half a point at least
+BOLD_NAME = re.compile(r"bold|black|heavy|demi|semi|[.-]B\b|[.-]BI\b|-Bd", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    box: Box
+    size: float
+    font: str  # of most of its letters
+    first_font: str
+    last_font: str
+    opens_bold: bool
+    turn: int  # quarter turns clockwise from left-to-right
+    baseline: float  # how far down the page, were the page turned to read this line
+
+    @property
+    def opens_differently(self) -> bool:
+        return self.opens_bold or self.first_font != self.font
+
+
+def same_size(a: float, b: float) -> bool:
+    return abs(a - b) <= SIZE_TOLERANCE * max(a, b)
+
+
+def read_lines(text: pymupdf.TextPage) -> list[Line]:
+    """In the order that the PDF draws them. A wide space cuts a printed line in two."""
+    lines = (_line(line) for block in text.extractDICT()["blocks"] for line in block.get("lines", ()))
+    return [line for line in lines if line]
+
+
+def _line(line: dict[str, Any]) -> Line | None:
+    spans = [span for span in line["spans"] if span["size"] >= SMALLEST_TYPE]
+    inked = [span for span in spans if span["text"].strip()]
+    across, down = line["dir"]
+    is_watermark = min(abs(across), abs(down)) > 0.1
+    if not inked or is_watermark:
+        return None
+    first, main = inked[0], inked[0] if len(inked) == 1 else max(inked, key=lambda span: len(span["text"]))
+    turn = (0 if across > 0 else 2) if abs(across) > abs(down) else (1 if down > 0 else 3)
+    x, y = main["origin"]
+    box, size = Box(*line["bbox"]), main["size"]
+    if turn == 0:  # fonts declare all sorts of heights, and one symbol can triple a line's
+        box = Box(first["bbox"][0], y - 0.85 * size, inked[-1]["bbox"][2], y + 0.25 * size)
+    return Line(
+        text="".join([span["text"] for span in spans]).strip(),
+        box=box,
+        size=size,
+        font=main["font"],
+        first_font=first["font"],
+        last_font=inked[-1]["font"],
+        opens_bold=bool(first["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_NAME.search(first["font"])),
+        turn=turn,
+        baseline=(y, -x, -y, x)[turn],
+    )
