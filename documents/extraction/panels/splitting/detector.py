@@ -15,7 +15,7 @@ from documents.extraction.panels.splitting.network import (
     nearest_view_size,
     resized,
 )
-from documents.extraction.panels.splitting.voting import elect_boxes
+from documents.extraction.panels.splitting.voting import Votes, elect_boxes
 from documents.extraction.panels.typer import fastest_precision
 
 PRECISION = fastest_precision(torch.device("cpu"))
@@ -29,7 +29,7 @@ def detect_panels(image: np.ndarray) -> np.ndarray:
     pixels, marks = as_inputs([resized(image, size)])
     logits, reaches = _shipped_network()(pixels.to(PRECISION), marks.to(PRECISION))
     centres = cell_centres(view_height // CELL, view_width // CELL)
-    boxes = elect_boxes(centres.numpy(), logits[0].sigmoid().numpy(), reaches[0].numpy())
+    boxes = elect_boxes(Votes(centres.numpy(), logits[0].sigmoid().numpy(), reaches[0].numpy()))
     return boxes * ((width / view_width, height / view_height) * 2)
 
 

@@ -42,7 +42,7 @@ def _snap_start(band: np.ndarray, start: int, reach: int) -> int:
     """The nearest column at which a panel can begin: after paper, after a seam, or at the figure's border."""
     first = max(0, start - reach)
     columns = band[:, first : start + reach + 1].astype(np.int16)
-    is_blank = (columns >= PAPER_LEVEL).all(0)
+    is_blank = columns.min(0) >= PAPER_LEVEL
     if is_blank[start - first]:
         return start
     # Resampling spreads a seam over two pixels.
@@ -50,6 +50,6 @@ def _snap_start(band: np.ndarray, start: int, reach: int) -> int:
     can_begin = np.zeros(columns.shape[1], bool)
     can_begin[0] = first == 0
     can_begin[1:] = is_blank[:-1]
-    can_begin[1:-1] |= is_seam
+    can_begin[1:-1] |= is_seam & ~is_blank[2:]  # a seam into paper is the end of the neighbour
     places = first + np.flatnonzero(can_begin)
     return int(places[np.abs(places - start).argmin()]) if places.size else start

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -17,11 +18,13 @@ VIEW_SHARES = (1, 3, 3, 3, 2)  # how often figures have each of VIEW_SIZES
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 WARM_UP_STEPS = 40
+SMALL_PANEL_FAVOUR = 0.7  # at 0 all cells weigh the same, at 1 all panels
+CROWDED_FIGURE_FAVOUR = 0.3  # at 0 all figures weigh the same, at 1 all panels
+CONFIDENCE_WEIGHT = 0.7  # of any cell, against the loss on boxes
+PANEL_CONFIDENCE_WEIGHT = 150  # more for cells in panels, or small panels would be given up
 
 
 def load_pretrained(trunk: Trunk) -> None:
-    import timm  # only rebuilding needs it
-
     layers = list(timm.create_model(PRETRAINED_TRUNK, pretrained=True).eval().modules())
     convolutions = [layer for layer in layers if isinstance(layer, nn.Conv2d)]
     norms = [layer for layer in layers if isinstance(layer, nn.BatchNorm2d)]
@@ -52,7 +55,7 @@ def fit(network: BoxNetwork, composer: Composer, steps: int) -> Iterator[float]:
         network.zero_grad()
         loss.backward()
         for matrix, kernel in zip(matrices, kernels, strict=True):
-            matrix.grad = _as_matrix(kernel.grad)
+            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
             optimiser.step()
@@ -70,9 +73,8 @@ def _targets(figure: BoxedFigure) -> tuple[Tensor, Tensor]:
     reaches = torch.cat([centres - boxes[:, :2], boxes[:, 2:] - centres], 2)
     clearance, panel = reaches.amin(2).max(1)
     is_inside = clearance > 0
-    # Small panels count nearly as much as large ones, and crowded figures a little more than plain ones.
-    weights = is_inside * torch.bincount(panel, is_inside.float())[panel].clamp(min=1) ** -0.7
-    weights *= len(boxes) ** 0.3 / weights.sum().clamp(min=1e-6)
+    weights = is_inside * torch.bincount(panel, is_inside.float())[panel].clamp(min=1) ** -SMALL_PANEL_FAVOUR
+    weights *= len(boxes) ** CROWDED_FIGURE_FAVOUR / weights.sum().clamp(min=1e-6)
     return reaches[torch.arange(len(panel)), panel].clamp(min=0.5), weights
 
 
@@ -85,7 +87,8 @@ def _loss(logits: Tensor, reaches: Tensor, figures: list[BoxedFigure]) -> Tensor
     box_loss = ((1 - iou + error) * weights).sum() / weights.sum()
     # Confidence learns the IoU of the cell's own box, so that it ranks proposals.
     confidence = (weights > 0) * iou.detach()
-    return box_loss + functional.binary_cross_entropy_with_logits(logits, confidence, 0.7 + weights * 150)
+    confidence_weights = CONFIDENCE_WEIGHT + weights * PANEL_CONFIDENCE_WEIGHT
+    return box_loss + functional.binary_cross_entropy_with_logits(logits, confidence, confidence_weights)
 
 
 def _area(reaches: Tensor) -> Tensor:
