@@ -114,6 +114,7 @@ def _save(figure: Figure, image_path: Path) -> dict[str, Any]:
         "caption": figure.caption,
         "page": figure.page,
         "box": figure.box,
+        "continues_on": figure.continues_on,
         "image": image_path.name if figure.image else None,
         "figure_word": figure_word(panel.type for panel in figure.panels),
         "panels": [{"box": p.box, "type": p.type, "confidence": round(p.confidence, 3)} for p in figure.panels],

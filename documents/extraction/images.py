@@ -1,6 +1,8 @@
 """Figure images: decoding, storing as JPEG, and thumbnails."""
 
 import io
+import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ MAX_SOURCE_PIXELS = 80_000_000  # a whole A4 page at 900 dpi
 MAX_FIGURE_SIDE = 4000  # pixels; more than any screen shows
 THUMBNAIL_SIDE = 240
 JPEG_QUALITY = 88
+SHEET_GUTTER = 30  # pixels
 
 
 class UnreadableImage(ValueError):
@@ -30,8 +33,22 @@ def decode(data: bytes) -> np.ndarray:
 
 
 def figure_from_image(data: bytes) -> Figure:
-    pixels = decode(data)
+    return figure_from_pixels(decode(data))
+
+
+def figure_from_pixels(pixels: np.ndarray) -> Figure:
     return Figure(image=encode(pixels), width=pixels.shape[1], height=pixels.shape[0])
+
+
+def side_by_side(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """The pages of one figure on a single sheet, in reading order."""
+    across = math.ceil(math.sqrt(len(parts)))
+    height, width = (max(part.shape[axis] for part in parts) + SHEET_GUTTER for axis in (0, 1))
+    sheet = Image.new("RGB", (across * width, math.ceil(len(parts) / across) * height), "white")
+    for number, part in enumerate(parts):
+        sheet.paste(Image.fromarray(part), (number % across * width, number // across * height))
+    sheet.thumbnail((MAX_FIGURE_SIDE, MAX_FIGURE_SIDE))
+    return np.asarray(sheet)
 
 
 def thumbnail(data: bytes) -> bytes:

@@ -24,6 +24,7 @@ class Figure:
     width: int = 0
     height: int = 0
     panels: list[Panel] = field(default_factory=list)
+    continues_on: list[int] = field(default_factory=list)  # further pages; the image shows these parts too
 
 
 @dataclass(frozen=True)

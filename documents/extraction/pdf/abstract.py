@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from documents.extraction.pdf.blocks import Block
 from documents.extraction.pdf.layout import Layout, Page
-from documents.extraction.pdf.lines import Line, same_size
+from documents.extraction.pdf.lines import Line
 from documents.extraction.pdf.title import FRONT_PAGES, Title
 from documents.extraction.text import ends_sentence
 
@@ -24,6 +24,7 @@ END = re.compile(
     |©|copyright\b|descriptors:|(?:author|plain\ language|lay)\ summary|received:?\ \d)|(?:[1I]\W{1,3})(?i:introduction|background)""",
     re.VERBOSE,
 )
+CONCLUSION = re.compile(r"\bC(?i:onclusion)|\bI(?i:nterpretation)")
 BODY_HEADING = re.compile(r"(?:[1I]\W{1,3})?(?:introduction|background|main(?: text)?)\W?$", re.IGNORECASE)
 FRONT_MATTER = re.compile(
     r"""\b(?:Universi|Department|Institut|School\ of|College|Hospital|Laborator|Faculty|Cent(?:er|re)\b)|@""",
@@ -37,6 +38,7 @@ FUNCTION_WORD = re.compile(r"\b(?:is|are|was|were|we|has|have|that|which|to|with
 FEWEST_LETTERS = 200
 FEWEST_LETTERS_IN_STANDFIRST = 90  # a one-sentence summary in large type
 MOST_LETTERS = 6000
+LOW_ON_PAGE = 0.6  # footnotes may fill the rest
 SECTION_GAP = 2.2  # ems between the paragraphs of an abstract
 
 Placed = tuple[Page, Block]
@@ -49,7 +51,7 @@ def find_abstract(layout: Layout, title: Title | None) -> str:
         if heading := HEADING.match(text):
             text = text[heading.end() :]
         if len(text) >= FEWEST_LETTERS_IN_STANDFIRST:
-            return re.split(r" (?:©|Copyright ©|Key ?words?:)", text)[0]
+            return re.split(r" (?:©|Copyright ©|[&ª] 20\d\d |Key ?words?:)", text)[0]
     return ""
 
 
@@ -61,9 +63,9 @@ def _starts(blocks: list[Placed], title: Title | None, layout: Layout) -> Iterat
         if HEADING.match(line.text) and (number == 0 or line.opens_bold or len(line.text) < 10)
     ]
     for page, block in sorted(headed, key=lambda placed: placed[1].text[0] == "S"):
-        if len(block.text) > 20:
+        if len(block.text) > 20 and block.is_prose:
             yield (page, block), True
-        elif below := _block_below(block, page):
+        elif below := page.block_below(block):
             yield (page, below), True
     if title:
         for page in layout.pages[title.page.index : title.page.index + 2]:
@@ -77,18 +79,13 @@ def _starts(blocks: list[Placed], title: Title | None, layout: Layout) -> Iterat
                 yield (page, first), False
 
 
-def _block_below(block: Block, page: Page) -> Block | None:
-    below = [b for b in page.blocks if b.box.y0 > block.box.y0 + 2 and b.box.x_overlap(block.box) > 0]
-    return min(below, key=lambda other: other.box.y0, default=None)
-
-
 def _could_be_abstract(block: Block, layout: Layout) -> bool:
     text = block.text
     if not block.is_prose or block.label or END.match(text) or SMALL_PRINT.search(text[:300]):
         return False
     if len(FUNCTION_WORD.findall(text)) < max(len(text) / 110, 2 * len(FRONT_MATTER.findall(text))):
         return False
-    body_size = layout.body_style[1]
+    body_size = layout.body_style.size
     is_standfirst = block.size > 1.1 * body_size and ends_sentence(text) and len(text) >= FEWEST_LETTERS_IN_STANDFIRST
     is_long = len(text) >= FEWEST_LETTERS or bool(SECTION.match(text))
     return is_standfirst or (is_long and block.size > 0.78 * body_size)
@@ -128,7 +125,7 @@ def _next_block(
     page, block = current
     is_structured = any(SECTION.match(HEADING.sub("", line.text, 1)) for line in lines[:2])
     is_unfinished = not ends_sentence(lines[-1].text)
-    if below := _block_below(block, page):
+    if below := page.block_below(block):
         gap = (below.box.y0 - block.box.y1) / style.size
         is_like = below.is_set_like(style) or not style.is_prose
         if is_structured and SECTION.match(below.text) and gap < 2 * SECTION_GAP:
@@ -137,12 +134,13 @@ def _next_block(
             return page, below
         if END.match(below.text) and gap < SECTION_GAP and not is_unfinished:
             return None
-    is_concluded = any(re.match("conclusion|interpretation", line.text, re.IGNORECASE) for line in lines)
-    if not is_unfinished and (is_concluded or not is_structured):
-        return None
+    lacks_conclusion = is_structured and not any(CONCLUSION.search(line.text) for line in lines)
     for other_page, other in blocks:
+        if not other.is_prose or other.label or not other.is_set_like(style):
+            continue
         is_next_column = other_page is page and other.box.x0 > block.box.x1 and other.box.y1 > lines[0].box.y0
-        is_later = is_next_column or other_page.index == page.index + 1
-        if is_later and other.is_prose and same_size(other.size, style.size) and other.is_set_like(style):
+        is_level = is_next_column and abs(other.box.y0 - style.box.y0) < 2 * style.size and not layout.is_body(other)
+        is_overleaf = other_page.index == page.index + 1 and block.box.y1 > LOW_ON_PAGE * page.box.height
+        if is_level or ((is_next_column or is_overleaf) and (is_unfinished or lacks_conclusion)):
             return other_page, other
     return None

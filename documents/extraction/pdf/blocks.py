@@ -4,7 +4,7 @@ import re
 import statistics
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from documents.extraction.pdf.geometry import Box, hull
 from documents.extraction.pdf.labels import Label, parse_label
@@ -18,6 +18,7 @@ SINGLE_SPACING = 1.6
 DOUBLE_SPACING = 2.9
 PARAGRAPH_SKIP = 1.25  # times the block's own spacing
 FULL_LINE = 30  # letters; the narrowest columns hold about 35
+OUTLINE_STEP = 50  # points
 OPEN_BLOCKS = 6  # columns whose lines a PDF may draw in turn
 LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
 
@@ -31,12 +32,18 @@ class Block:
         return hull(line.box for line in self.lines)
 
     @cached_property
+    def outline(self) -> list[Box]:
+        """Boxes that follow the block's shape, which is not a rectangle where it wraps around a figure."""
+        runs = groupby(self.lines, key=lambda line: (line.box.x0 // OUTLINE_STEP, line.box.x1 // OUTLINE_STEP))
+        return [hull(line.box for line in run) for _, run in runs]
+
+    @cached_property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 
     @cached_property
     def label(self) -> Label | None:
-        return parse_label(self.text) if self.lines[0].turn == 0 else None
+        return parse_label("\n".join(line.text for line in self.lines[:3])) if self.lines[0].turn == 0 else None
 
     @cached_property
     def size(self) -> float:

@@ -3,28 +3,36 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 
 from documents.extraction.pdf.blocks import Block
 from documents.extraction.pdf.geometry import Box, hull
 from documents.extraction.pdf.labels import Label, parse_label
 from documents.extraction.pdf.layout import Layout, Page
-from documents.extraction.pdf.lines import Line, same_size
+from documents.extraction.pdf.lines import same_size
 from documents.extraction.text import ends_sentence
 
 PARAGRAPH_GAP = 1.0  # ems between the paragraphs of one caption
+WRAPPED_LINES = 4
 GUTTER = 45  # points between the columns of one caption, at most
 # "Figure 2 shows", "Figure 2B and C show", "Figure 2), which"
 SENTENCE_GOES_ON = re.compile(
     r"[,;)\]]|\(?[A-Za-z]?\)?[\s,–-]*(?:[A-Za-z]\b\)?\s*)?\b[a-z]{2,}(?:\s|$)|[A-Za-z][.,;)]|[–-]\d"
 )
-CLOSING_DOI = re.compile(r"(?:doi:?\s*|https?://(?:dx\.)?doi\.org/)+\s*10\.\S+$", re.IGNORECASE)
+END_MATTER = re.compile(
+    r"""(?:doi:?\s*|https?://(?:dx\.)?doi\.org/)+\s*10\.\S+$
+    |the\ (?:online\ version\ of\ this\ article\ includes|following\ (?:figure\ supplement|source\ data))
+    |(?:figure\ supplement|source\ data)\ \d+\.\ """,
+    re.IGNORECASE | re.VERBOSE,
+)
 CONTINUED = re.compile(
     r"[(\[]?\s*(?:continued|cont(?:['’]?d)?\b)\.?(?: from (?:the )?previous page)?\s*[)\]]?[.:]?\s*", re.I
 )
 POINTER = re.compile(
     r"""[(\[]?(?:(?:fig(?:ure|\.)?\s*\d+\.?|legend|caption|figure)\s+){0,2}
     (?:(?:continue[sd]|see\ (?:figure|legend)|legend|caption)\ (?:on\ )?(?:the\ )?(?:next|previous|following|facing)\ page
-      |see\ (?:next|previous)\ page\ for\ (?:caption|legend)|continued\ overleaf|(?<=\()continue[sd](?=\)))\.?[)\]]?\.?""",
+      |see\ (?:next|previous)\ page\ for\ (?:caption|legend)|continued\ (?:overleaf|from\ (?:the\ )?previous\ page)|(?<=\()continue[sd](?=\)))\.?[)\]]?\.?""",
     re.IGNORECASE | re.VERBOSE,
 )
 LEGENDS_HEADING = re.compile(
@@ -40,9 +48,30 @@ class Caption:
     overleaf: list[Block] = field(default_factory=list)  # where it runs on, in another column or on the next page
     is_listed: bool = False  # under a heading such as "Figure legends", away from its figure
 
+    @cached_property
+    def anchor(self) -> Box:
+        """Its box, less the lines that widen to run on under a figure beside it."""
+        lines = [line.box for block in self.blocks for line in block.lines]
+        first = self.blocks[0].lines
+        narrow = hull(line.box for line in first[:WRAPPED_LINES])
+        wraps = len(first) > WRAPPED_LINES and self.blocks[0].box.width > 1.4 * narrow.width
+        return narrow if wraps else hull(lines)
+
     @property
-    def box(self) -> Box:
-        return hull(block.box for block in self.blocks)
+    def is_closed(self) -> bool:
+        """Whether it has come to its end matter, after which nothing more is caption."""
+        return any(END_MATTER.match(line.text) for block in self.blocks for line in block.lines)
+
+    def text(self, layout: Layout) -> str:
+        """Without its label, its end matter, or notes on where it continues."""
+        lines = (line for block in self.blocks + self.overleaf for line in block.lines)
+        text = layout.paragraph(list(takewhile(lambda line: not END_MATTER.match(line.text), lines)))
+        if label := parse_label(text) or parse_label(text.replace(" ", "\n", 1)):
+            text = label.rest
+        text = POINTER.sub("", text).lstrip()
+        if note := CONTINUED.match(text):
+            text = text[note.end() :]
+        return " ".join(text.split())
 
     @property
     def is_continuation(self) -> bool:
@@ -58,21 +87,6 @@ def find_captions(layout: Layout) -> list[Caption]:
             _extend_across(caption, layout)
             _extend_overleaf(caption, layout)
     return captions
-
-
-def caption_text(caption: Caption, layout: Layout) -> str:
-    """Without its label, its DOI, or notes on where it continues."""
-    lines: list[Line] = []
-    for line in (line for block in caption.blocks + caption.overleaf for line in block.lines):
-        if CLOSING_DOI.match(line.text):
-            break
-        lines.append(line)
-    text = layout.paragraph(lines)
-    text = label.rest if (label := parse_label(text)) else text
-    text = POINTER.sub("", text)
-    if opening := CONTINUED.match(text):
-        text = text[opening.end() :]
-    return " ".join(text.split())
 
 
 def is_pointer(block: Block) -> bool:
@@ -113,10 +127,8 @@ def _without_mentions(layout: Layout, captions: list[Caption]) -> list[Caption]:
 
 def _extend_down(blocks: list[Block], page: Page, layout: Layout) -> None:
     """A label, a title and a legend can each be a block of their own."""
-    while not CLOSING_DOI.search(blocks[-1].lines[-1].text):
-        last, box = blocks[-1], hull(block.box for block in blocks)
-        below = [b for b in page.blocks if b.box.y0 > last.lines[-1].box.y0 + 2 and b.box.x_overlap(box) > 0]
-        following = min(below, key=lambda block: block.box.y0, default=None)
+    while True:
+        following = page.block_below(blocks[-1])
         if not following or following.label or not _is_next_paragraph(blocks, following, layout):
             return
         blocks.append(following)
@@ -137,7 +149,7 @@ def _is_next_paragraph(blocks: list[Block], following: Block, layout: Layout) ->
 def _extend_across(caption: Caption, layout: Layout) -> None:
     """A caption under a wide figure may be set in columns."""
     column = caption.blocks
-    while not layout.is_body(column[-1]) and not CLOSING_DOI.search(column[-1].lines[-1].text):
+    while not layout.is_body(column[-1]):
         box, last = hull(block.box for block in column), column[-1]
         beside = [
             block
@@ -161,7 +173,7 @@ def _extend_overleaf(caption: Caption, layout: Layout) -> None:
         caption.overleaf = _rest_of_legend(caption, layout)
         return
     page, last = caption.page, caption.blocks[-1]
-    if page.index + 1 == len(layout.pages) or CLOSING_DOI.search(last.lines[-1].text) or not last.is_prose:
+    if page.index + 1 == len(layout.pages) or caption.is_closed or not last.is_prose:
         return
     below = [b for b in page.blocks if b.box.y0 > last.box.y1 and b.box.x_overlap(last.box) > 0 and b.is_prose]
     is_announced = bool(POINTER.search(last.text[-80:])) or any(map(is_pointer, page.blocks))
@@ -175,8 +187,12 @@ def _extend_overleaf(caption: Caption, layout: Layout) -> None:
         prose = [block for block in prose if block.box.y0 < top + last.size and top < 0.2 * next_page.box.height]
     if any(block.label and block.label.name == caption.label.name for block in next_page.blocks):
         return
-    rest = next((block for block in prose if block.is_set_like(last) and not block.label), None)
-    if rest and (not layout.is_body(rest) or not ends_sentence(last.text)):
+    note = next(filter(is_pointer, next_page.blocks), None)
+    rest = note and next_page.block_below(note)
+    if not rest:
+        alike = (block for block in prose if block.is_set_like(last))
+        rest = next((block for block in alike if not layout.is_body(block) or not ends_sentence(last.text)), None)
+    if rest and not rest.label:
         tail = Caption(next_page, caption.label, [rest])
         _extend_down(tail.blocks, next_page, layout)
         _extend_across(tail, layout)

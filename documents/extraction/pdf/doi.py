@@ -12,7 +12,7 @@ DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/ ?[^\s\"<>|,]*\w\)?")
 # Figures and tables get the article's DOI with a suffix.
 PART_SUFFIX = re.compile(r"(?<=\d)\.[gts]?\d{3}$")
 CITES_ANOTHER = re.compile(
-    r"related|refers to|comment(?:ary)? on|original article|(?:data|code|protocol)\b|supplement|dryad|zenodo|figshare|osf\.io",
+    r"related|refers to|comment(?:ary)? on|original article|(?:data|code|protocol)\b|supplement|regist|dryad|zenodo|figshare|osf\.io",
     re.IGNORECASE,
 )
 REFERENCES = re.compile(r"(?:references?|literature cited|bibliography)\W*$", re.IGNORECASE)
@@ -44,13 +44,13 @@ def _sightings(page: Page, layout: Layout) -> Iterator[tuple[str, float]]:
             continue
         text = _unbroken(block.lines)
         for doi in _dois_in(text):
-            before = text[: text.find(doi)][-250:]
+            before = text[: text.find(doi)][-600:]
             if PART_SUFFIX.search(doi) and (block.label or len(text) < len(doi) + 25):
                 yield PART_SUFFIX.sub("", doi), PART
             if CITES_ITSELF.search(before):
                 yield doi, SELF_CITATION
             if is_front:
-                is_cited = CITES_ANOTHER.search(before[-80:]) or (layout.is_body(block) and len(block.lines) > 3)
+                is_cited = CITES_ANOTHER.search(before[-80:] + doi) or (layout.is_body(block) and len(block.lines) > 3)
                 yield doi, CITED if is_cited else FIRST_PAGE + 1 / len(block.text)
 
 

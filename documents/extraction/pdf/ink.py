@@ -12,6 +12,10 @@ from documents.extraction.pdf.rendering import POINTS_PER_INCH, capped_scale, re
 
 FIGURE_DPI = 150
 PAPER_CONTRAST = 10  # grey levels; JPEG noise and faint tints stay below it
+DARKEST_PAPER = 200  # scanned paper is grey
+PALEST_INK_UNDER_WATERMARK = 150
+DARKEST_KEYLINE = 110  # a hairline paler than this is the journal's, not the author's
+KEYLINE_WIDTH = 3  # pixels
 FRAME_WIDTH = 7  # points, enough for a rounded corner
 CELL = 3  # pixels a side; ink is traced on this coarser grid, which also closes hairline gaps
 
@@ -26,7 +30,9 @@ class PageImage:
         self.pixels = render(self.drawing, self.drawing.rect, self.scale)
         turns = round(math.atan2(page.from_display.b, page.from_display.a) / (math.pi / 2))
         self.grey = np.ascontiguousarray(np.rot90(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), -turns))
-        self.ink = cv2.threshold(self.grey, 255 - PAPER_CONTRAST, 255, cv2.THRESH_BINARY_INV)[1]
+        paper = max(int(np.percentile(self.grey[::16, ::16], 80)), DARKEST_PAPER)
+        palest_ink = PALEST_INK_UNDER_WATERMARK if page.has_watermark else paper - PAPER_CONTRAST - (255 - paper) // 2
+        self.ink = cv2.threshold(self.grey, palest_ink, 255, cv2.THRESH_BINARY_INV)[1]
 
     def shapes(self) -> list[Box]:
         """The outermost connected patches of ink that are not text."""
@@ -34,8 +40,6 @@ class PageImage:
         for block in self.page.blocks:
             for line in block.lines:
                 drawn[self._window(line.box.padded(0.5))] = 0
-        for strip in self.page.running_strips:
-            drawn[self._window(strip)] = 0
         coarse = cv2.dilate(drawn, np.ones((CELL, CELL), np.uint8), anchor=(0, 0))[::CELL, ::CELL]
         outlines, _ = cv2.findContours(np.ascontiguousarray(coarse), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         step = CELL / self.scale
@@ -54,12 +58,25 @@ class PageImage:
         for rows in (slice(2 * border), slice(-2 * border, None)):
             ink[rows, : 2 * border] = ink[rows, -2 * border :] = 0
 
-    def tighten(self, box: Box) -> Box | None:
-        """The box around the ink inside `box`."""
+    def tighten(self, box: Box) -> Box:
+        """The box around the ink inside `box`, less any pale keyline that the journal drew around it."""
+        tight = self._ink_within(box)
+        return self._ink_within(tight.padded(-(KEYLINE_WIDTH + 1) / self.scale)) if self._has_keyline(tight) else tight
+
+    def _ink_within(self, box: Box) -> Box:
         rows, columns = self._window(box)
         x, y, width, height = cv2.boundingRect(self.ink[rows, columns])
         x, y = x + columns.start, y + rows.start
-        return Box(*(edge / self.scale for edge in (x, y, x + width, y + height))) if width else None
+        return Box(*(edge / self.scale for edge in (x, y, x + width, y + height))) if width else box
+
+    def _has_keyline(self, box: Box) -> bool:
+        grey, ink = self.grey[self._window(box)], self.ink[self._window(box)]
+        return min(ink.shape) > 10 * KEYLINE_WIDTH and all(
+            np.rot90(ink, turn)[:KEYLINE_WIDTH].any(axis=0).mean() > 0.95
+            and np.rot90(ink, turn)[2 * KEYLINE_WIDTH].mean() < 0.05 * 255
+            and np.median(np.rot90(grey, turn)[:KEYLINE_WIDTH].min(axis=0)) > DARKEST_KEYLINE
+            for turn in range(4)
+        )
 
     def cut(self, displayed: Box) -> np.ndarray:
         if self.scale < FIGURE_DPI / POINTS_PER_INCH:  # a poster-sized page was rendered coarser
@@ -68,5 +85,5 @@ class PageImage:
         return self.pixels[self._window(displayed)]
 
     def _window(self, box: Box) -> tuple[slice, slice]:
-        x0, y0, x1, y1 = (max(edge * self.scale, 0) for edge in box)
+        x0, y0, x1, y1 = (max(round(edge * self.scale, 2), 0) for edge in box)
         return slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))

@@ -4,14 +4,17 @@ import re
 from dataclasses import dataclass
 
 LABEL = re.compile(
-    r"""[^\w(\[“"‘]{0,3}
-    (?P<series>(?:supplement(?:ary|al)|suppl?\.?|supporting|extended\ data|appendix|online)\s+)?
-    (?:(?P<plos>S\d{1,2})\s+(?=fig))?
-    (?P<kind>f\ ?i\ ?g(?:\ ?u\ ?r\ ?[ea])?|abb(?:ildung)?|s\ ?c\ ?h\ ?e\ ?m\ ?e|chart|graph|plate
-        |t\ ?a\ ?b(?:\ ?l\ ?[ea]|elle|ela)?|box)
-    (?(plos)|[\s.\-–:]{0,3}(?P<number>(?-i:(?:EV|[SAEe])[\ .-]?)?\d{1,3}(?:\.\d{1,2}(?=[.:]?\s))?(?!\d)|(?-i:[IVX]{1,4})\b))
-    (?P<supplement>\s*[—–-]\s*figure\ supplement\ \d+)?
-    (?P<separator>\s*(?:[.:|│∣]|[—–-](?!\d)))*\s*""",
+    r"""(?: [^\w(\[“"‘]{1,3} | \w\ ?(?=(?-i:Fig)) | \(see\ figure\ on\ \w+\ page\.?\)\s* )?  # an arrow, in any encoding
+    (?P<series> (?:supplement(?:ary|al)|suppl?\.?|supporting|extended\ data|appendix|online)\s+ )?
+    (?: (?P<number_first> S\d{1,2}) \s+ )?
+    (?P<kind> f\ ?i\ ?g(?:\ ?u\ ?r\ ?[ea])? | abb(?:ildung)? | s\ ?c\ ?h\ ?e\ ?m\ ?e | chart | graph | plate
+        | t\ ?a\ ?b(?:\ ?l\ ?[ea]|elle|ela)? | box )
+    (?(number_first) \b | (?:
+        [\s.\-–:]{0,3} (?P<number> (?-i: (?:EV|[SAEe][\ .-]?)? \d{1,3} (?:\.\d{1,2}(?=[.:]?\s))? (?!\d) | [IVX]{1,4}\b ))
+        | (?-i: (?<=igure|IGURE|Table|TABLE) (?<!figure) (?=[.:]\s+[A-Z]|\n[A-Z(]) )  # an only figure has no number
+    ))
+    (?P<supplement> \s*[—–-]\s*figure\ supplement\ \d+ )?
+    (?P<separator> \s*(?:[.:|│∣]|[—–-](?!\d)) )* \s*""",
     re.IGNORECASE | re.VERBOSE,
 )
 KINDS = {"fi": "Figure", "ab": "Figure", "sc": "Scheme", "ch": "Chart", "gr": "Graph", "pl": "Plate"}
@@ -23,6 +26,10 @@ class Label:
     is_punctuated: bool
     rest: str
 
+    @property
+    def is_supplementary(self) -> bool:
+        return " S" in self.name or "supplement" in self.name
+
 
 def parse_label(text: str) -> Label | None:
     match = LABEL.match(text)
@@ -30,7 +37,7 @@ def parse_label(text: str) -> Label | None:
         return None
     kind = KINDS.get(match["kind"].replace(" ", "")[:2].lower())
     series = (match["series"] or "").strip().title()
-    number = re.sub(r"(?<=\D)[ .-]", "", match["plos"] or match["number"])
+    number = re.sub(r"(?<=\D)[ .-]", "", match["number_first"] or match["number"] or "1")
     if series.startswith("Sup"):
         series, number = "", "S" + number.removeprefix("S")
     supplement = re.sub(r"^\W+", "—", match["supplement"] or "").lower()

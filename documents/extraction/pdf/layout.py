@@ -3,15 +3,25 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import pymupdf
 
 from documents.extraction.pdf.blocks import FULL_LINE, Block, group_blocks
 from documents.extraction.pdf.geometry import Box
 from documents.extraction.pdf.labels import parse_label
-from documents.extraction.pdf.lines import Line, same_size
+from documents.extraction.pdf.lines import SLANTED, Line, same_size
 from documents.extraction.pdf.margins import running_strips, without_line_numbers
 from documents.extraction.text import join_lines, vocabulary_of
+
+
+WATERMARK_SIZE = 20  # points; slanted axis labels are smaller
+RIVAL_STYLE = 0.35  # of the letters in the commonest style
+
+
+class Style(NamedTuple):
+    size: float
+    font: str
 
 
 @dataclass(eq=False)
@@ -24,10 +34,15 @@ class Page:
     running_lines: list[Line]
     running_strips: list[Box]
     from_display: pymupdf.Matrix
+    has_watermark: bool
 
     @property
     def index(self) -> int:
         return self.source.number
+
+    def block_below(self, block: Block) -> Block | None:
+        below = [b for b in self.blocks if b.box.y0 > block.lines[-1].box.y0 + 2 and b.box.x_overlap(block.box) > 0]
+        return min(below, key=lambda other: other.box.y0, default=None)
 
 
 @dataclass
@@ -43,18 +58,18 @@ class Layout:
         return vocabulary_of(self.text)
 
     @cached_property
-    def body_style(self) -> tuple[str, float]:
-        """The font and size of the main text. The last pages do not count, since references can outweigh it."""
-        letters: Counter[tuple[str, float]] = Counter()
-        for page in self.pages[: 1 + len(self.pages) * 2 // 3]:
+    def body_style(self) -> Style:
+        """The largest of the common styles, since tables and references can outweigh the main text."""
+        letters: Counter[Style] = Counter()
+        for page in self.pages:
             for block in page.blocks:
                 if len(block.text) > 4 * FULL_LINE and not block.label:
-                    letters[block.font, round(block.size, 1)] += len(block.text)
-        return max(letters, key=letters.__getitem__, default=("", 0))
+                    letters[Style(round(block.size, 1), block.font)] += len(block.text)
+        common = [style for style, count in letters.items() if count >= RIVAL_STYLE * max(letters.values())]
+        return max(common, key=lambda style: (round(style.size), letters[style]), default=Style(10, ""))
 
     def is_body(self, block: Block) -> bool:
-        font, size = self.body_style
-        return block.font == font and same_size(block.size, size)
+        return block.font == self.body_style.font and same_size(block.size, self.body_style.size)
 
     def paragraph(self, lines: list[Line]) -> str:
         return join_lines((line.text for line in lines), self.vocabulary)
@@ -71,9 +86,12 @@ def lay_out(pages: list[tuple[pymupdf.Page, list[Line]]]) -> Layout:
 
 
 def _page(source: pymupdf.Page, box: Box, lines: list[Line], strips: list[Box]) -> Page:
+    unmarked = [line for line in lines if line.turn != SLANTED or line.size < WATERMARK_SIZE]
     running: list[Line] = []
     content: list[Line] = []
-    for line in lines:
+    for line in unmarked:
+        if line.turn == SLANTED:
+            continue  # left to be seen as ink
         is_running = any(strip.gap(line.box) < 0 and line.box.share_in(strip) > 0.6 for strip in strips)
         (running if is_running and not parse_label(line.text) else content).append(line)
     turn = _reading_turn(content, default=-source.rotation // 90 % 4)
@@ -84,7 +102,7 @@ def _page(source: pymupdf.Page, box: Box, lines: list[Line], strips: list[Box]) 
         box, strips = box.transformed(upright), [strip.transformed(upright) for strip in strips]
         content = [replace(line, box=line.box.transformed(upright), turn=(line.turn - turn) % 4) for line in content]
     blocks = group_blocks(without_line_numbers(content))
-    return Page(source, box, blocks, running, strips, source.derotation_matrix * upright)
+    return Page(source, box, blocks, running, strips, source.derotation_matrix * upright, len(unmarked) < len(lines))
 
 
 def _reading_turn(lines: list[Line], default: int) -> int:

@@ -1,6 +1,8 @@
 """The lines of text on a page, with their fonts."""
 
+import functools
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +13,8 @@ from documents.extraction.pdf.geometry import Box
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
 SMALLEST_TYPE = 2  # points; typesetters hide bookmarks in smaller text
 SIZE_TOLERANCE = 0.04  # relative; styles differ by half a point at least
+TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
+SLANTED = 4
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semi|[.-]B\b|[.-]BI\b|-Bd", re.IGNORECASE)
 
 
@@ -23,7 +27,7 @@ class Line:
     first_font: str
     last_font: str
     opens_bold: bool
-    turn: int  # quarter turns clockwise from left-to-right
+    turn: int  # quarter turns clockwise from left-to-right, or SLANTED
     baseline: float  # how far down the page, were the page turned to read this line
 
     @property
@@ -44,16 +48,15 @@ def read_lines(text: pymupdf.TextPage) -> list[Line]:
 def _line(line: dict[str, Any]) -> Line | None:
     spans = [span for span in line["spans"] if span["size"] >= SMALLEST_TYPE]
     inked = [span for span in spans if span["text"].strip()]
-    across, down = line["dir"]
-    is_watermark = min(abs(across), abs(down)) > 0.1
-    if not inked or is_watermark:
+    if not inked:
         return None
-    first, main = inked[0], inked[0] if len(inked) == 1 else max(inked, key=lambda span: len(span["text"]))
-    turn = (0 if across > 0 else 2) if abs(across) > abs(down) else (1 if down > 0 else 3)
-    x, y = main["origin"]
-    box, size = Box(*line["bbox"]), main["size"]
+    first, main = inked[0], _main_span(inked)
+    (across, down), (x, y), size = line["dir"], main["origin"], main["size"]
+    turn = SLANTED if min(abs(across), abs(down)) > 0.1 else TURNS[round(across), round(down)]
     if turn == 0:  # fonts declare all sorts of heights, and one symbol can triple a line's
         box = Box(first["bbox"][0], y - 0.85 * size, inked[-1]["bbox"][2], y + 0.25 * size)
+    else:
+        box = Box(*line["bbox"])
     return Line(
         text="".join([span["text"] for span in spans]).strip(),
         box=box,
@@ -61,7 +64,22 @@ def _line(line: dict[str, Any]) -> Line | None:
         font=main["font"],
         first_font=first["font"],
         last_font=inked[-1]["font"],
-        opens_bold=bool(first["flags"] & pymupdf.TEXT_FONT_BOLD or BOLD_NAME.search(first["font"])),
+        opens_bold=bool(first["flags"] & pymupdf.TEXT_FONT_BOLD) or _is_bold(first["font"]),
         turn=turn,
-        baseline=(y, -x, -y, x)[turn],
+        baseline=(y, -x, -y, x, y)[turn],
     )
+
+
+def _main_span(spans: list[dict[str, Any]]) -> dict[str, Any]:
+    """The first span in the style that most of the letters have."""
+    if len(spans) == 1:
+        return spans[0]
+    letters: dict[tuple[str, float], int] = defaultdict(int)
+    for span in spans:
+        letters[span["font"], span["size"]] += len(span["text"])
+    return max(spans, key=lambda span: letters[span["font"], span["size"]])
+
+
+@functools.lru_cache
+def _is_bold(font: str) -> bool:
+    return bool(BOLD_NAME.search(font))

@@ -47,7 +47,7 @@ def _identities(line: Line, page_number: int, page: Box) -> Iterator[Hashable]:
     height = 0 if line.turn % 2 else round(min(line.box.y0, page.height - line.box.y0) / 3)
     wording = DIGITS.sub("", line.text).strip()
     if len(wording) >= 4 and not parse_label(line.text) and "ontinued" not in wording:
-        yield height, wording
+        yield height, round(line.size), wording
     elif line.text.isdecimal() and len(line.text) < 7:
         yield height, int(line.text) - page_number
 

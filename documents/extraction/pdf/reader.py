@@ -8,7 +8,7 @@ import pymupdf
 from documents.extraction.pdf import ocr
 from documents.extraction.pdf.abstract import find_abstract
 from documents.extraction.pdf.doi import find_doi
-from documents.extraction.pdf.figures import find_figures
+from documents.extraction.pdf.pairing import find_figures
 from documents.extraction.pdf.layout import Layout, lay_out
 from documents.extraction.pdf.lines import TEXT_FLAGS, Line, read_lines
 from documents.extraction.pdf.title import find_title

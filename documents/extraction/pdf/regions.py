@@ -1,17 +1,19 @@
 """Deciding which part of a page each caption's figure fills."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from documents.extraction.pdf.geometry import Box, hull
 from documents.extraction.pdf.scene import Scene
 
 # Distances are in points.
 SMALLEST_FIGURE = 24  # a side
-PANEL_GAP = 70
-MARK_GAP = 12
 GRAZE = 3  # boxes of text and ink overlap this much without touching
-FARTHEST_CAPTION = 250
+MARK_GAP = 10
+LETTERING_GAP = 32
+PANEL_GAP = 80
+FARTHEST_AHEAD = 220  # from a caption to its figure, or between rows of panels straight ahead of it
+SHORTEST_RULE = 140
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,10 @@ class Side:
     handicap: float  # how much nearer a figure must be here to win over one above
 
 
-SIDES = (
-    Side(lambda box: box, 0),
-    Side(lambda box: Box(box.y0, box.x0, box.y1, box.x1), 25),  # left
-    Side(lambda box: Box(box.y0, -box.x1, box.y1, -box.x0), 25),  # right
-    Side(lambda box: Box(box.x0, -box.y1, box.x1, -box.y0), 35),  # below
-)
+ABOVE = Side(lambda box: box, 0)
+LEFT = Side(lambda box: Box(box.y0, box.x0, box.y1, box.x1), 25)
+RIGHT = Side(lambda box: Box(box.y0, -box.x1, box.y1, -box.x0), 25)
+BELOW = Side(lambda box: Box(box.x0, -box.y1, box.x1, -box.y0), 35)
 
 
 @dataclass
@@ -36,38 +36,55 @@ class Option:
     cost: float
 
 
-def find_regions(captions: list[Box], scene: Scene) -> list[Box | None]:
-    """The figure of each caption. Every figure starts from what faces its caption, then all grow at one pace."""
+def find_regions(captions: list[Box], scene: Scene) -> dict[int, Box]:
+    """The figures, by the index of their caption. Each starts from what faces its caption; all grow at one pace."""
+    if len(captions) == 1 and (plate := _whole_plate(scene, captions[0])):
+        return {0: plate}
     seeds = _choose([_options(caption, scene) for caption in captions])
-    regions = {number: hull(pieces) for number, pieces in seeds.items()}
-    _grow(regions, scene)
-    return [regions.get(number) for number in range(len(captions))]
+    return _grown({number: hull(pieces) for number, pieces in seeds.items()}, scene)
 
 
 def unclaimed_regions(scene: Scene, claimed: list[Box]) -> list[Box]:
     """Groups of graphics that no caption took, largest first."""
+    if not scene.barriers and (plate := _whole_plate(scene)):
+        return [plate]
     found: list[Box] = []
     for graphic in scene.graphics:
         if _is_figure_sized(graphic) and not any(graphic.gap(region) < 0 for region in claimed + found):
-            regions = {0: graphic}
-            _grow(regions, Scene(scene.page, scene.graphics, scene.marks, scene.barriers + claimed + found, []))
-            found.append(regions[0])
+            found.append(_grown({0: graphic}, replace(scene, barriers=scene.barriers + claimed + found))[0])
     return sorted(found, key=lambda region: -region.area)
 
 
+def _whole_plate(scene: Scene, caption: Box | None = None) -> Box | None:
+    """On a page that holds nothing else, all graphics are one figure, however far apart."""
+    if scene.has_body or not scene.graphics or not _is_figure_sized(plate := hull(scene.graphics)):
+        return None
+    is_bare_label = caption and caption.width < PANEL_GAP and len(scene.barriers) == 1
+    if any(plate.gap(barrier) < -GRAZE for barrier in scene.barriers) and not is_bare_label:
+        return None
+    return _grown({0: plate}, scene)[0]
+
+
 def _options(caption: Box, scene: Scene) -> list[Option]:
-    for frame in scene.frames:
-        inside = [piece for piece in scene.graphics + scene.marks if piece.share_in(frame) > 0.9]
-        inside = [piece for piece in inside if not _is_rule(piece) or piece.width < 0.9 * frame.width]
-        alone = all(box.share_in(caption) > 0.5 or box.share_in(frame) < 0.5 for box in scene.barriers)
-        if caption.share_in(frame) > 0.9 and alone and inside and _is_figure_sized(hull(inside)):
-            return [Option(inside, 0)]
-    options = [option for side in SIDES if (option := _facing(caption, side, scene.graphics, scene))]
-    # A short caption may miss its figure, and a figure may be all text, as an alignment is.
-    for span, pieces in ((_column_of(caption, scene), scene.graphics), (caption, scene.marks)):
-        if not options:
-            options = [option for side in (SIDES[0], SIDES[3]) if (option := _facing(span, side, pieces, scene))]
+    """From the surest evidence to the weakest: a short caption may miss its figure, and an alignment is all text."""
+    options = (
+        _framed(caption, scene)
+        or _facing(caption, (ABOVE, LEFT, RIGHT, BELOW), scene.graphics, scene)
+        or _facing(_column_of(caption, scene), (ABOVE, BELOW), scene.graphics, scene)
+        or _facing(caption, (ABOVE, BELOW), scene.lettering + scene.marks, scene, LETTERING_GAP)
+    )
     return sorted(options, key=lambda option: option.cost)
+
+
+def _framed(caption: Box, scene: Scene) -> list[Option]:
+    for frame in scene.frames:
+        inside = [
+            p for p in scene.pieces if p.share_in(frame) > 0.9 and not (_is_rule(p) and p.width > 0.9 * frame.width)
+        ]
+        if caption.share_in(frame) > 0.9 and inside and _is_figure_sized(figure := hull(inside)):
+            if not any(figure.gap(barrier) < -GRAZE for barrier in scene.barriers):
+                return [Option(inside, 0)]
+    return []
 
 
 def _column_of(caption: Box, scene: Scene) -> Box:
@@ -77,8 +94,22 @@ def _column_of(caption: Box, scene: Scene) -> Box:
     return caption._replace(x0=left, x1=right)
 
 
-def _facing(caption: Box, side: Side, pieces: list[Box], scene: Scene) -> Option | None:
-    """The pieces straight ahead of the caption, up to a barrier or a wide gap."""
+def _facing(
+    caption: Box, sides: tuple[Side, ...], pieces: list[Box], scene: Scene, reach: float = FARTHEST_AHEAD
+) -> list[Option]:
+    options = []
+    for side in sides:
+        ahead = _straight_ahead(caption, side, pieces, scene, reach)
+        if ahead and _is_figure_sized(figure := hull(ahead)):
+            origin, seen = side.view(caption), side.view(figure)
+            between = Box(min(origin.x0, seen.x0), seen.y1, max(origin.x1, seen.x1), origin.y0)
+            ahead += [text for text in scene.lettering if side is ABOVE and text.share_in(between) > 0.9]
+            options.append(Option(ahead, origin.y0 - side.view(hull(ahead)).y1 + side.handicap))
+    return options
+
+
+def _straight_ahead(caption: Box, side: Side, pieces: list[Box], scene: Scene, reach: float) -> list[Box]:
+    """The pieces on one side of the caption, up to a barrier or a wide gap."""
     origin = side.view(caption)
 
     def is_ahead(box: Box) -> bool:
@@ -86,20 +117,15 @@ def _facing(caption: Box, side: Side, pieces: list[Box], scene: Scene) -> Option
 
     limit = max((box.y1 for box in map(side.view, scene.barriers) if is_ahead(box)), default=float("-inf"))
     ahead = [(seen, piece) for piece in pieces if is_ahead(seen := side.view(piece)) and seen.y0 + seen.y1 > 2 * limit]
-    ahead.sort(key=lambda pair: -pair[0].y1)
     taken: list[Box] = []
-    reach = origin.y0
-    for seen, piece in ahead:
-        if reach - seen.y1 > (PANEL_GAP if taken else FARTHEST_CAPTION):
-            break
+    front = origin.y0
+    for seen, piece in sorted(ahead, key=lambda pair: -pair[0].y1):
+        if front - seen.y1 > (reach if _is_figure_sized(piece) else min(reach, PANEL_GAP)):
+            continue
         if not taken or not _is_blocked(hull([taken[0], piece]), taken[0], scene.barriers):
             taken.append(piece)
-            reach = min(reach, seen.y0)
-    if not taken or not _is_figure_sized(hull(taken)):
-        return None
-    between = Box(origin.x0, ahead[0][0].y1, origin.x1, origin.y0)
-    taken += [mark for mark in scene.marks if side is SIDES[0] and not _is_rule(mark) and mark.share_in(between) > 0.9]
-    return Option(taken, origin.y0 - side.view(hull(taken)).y1 + side.handicap)
+            front = min(front, seen.y0)
+    return taken
 
 
 def _choose(options: list[list[Option]]) -> dict[int, list[Box]]:
@@ -115,17 +141,21 @@ def _choose(options: list[list[Option]]) -> dict[int, list[Box]]:
     return chosen
 
 
-def _grow(regions: dict[int, Box], scene: Scene) -> None:
-    free = [(piece, PANEL_GAP) for piece in scene.graphics] + [(piece, MARK_GAP) for piece in scene.marks]
-    for reach in (GRAZE, MARK_GAP, 2 * MARK_GAP, PANEL_GAP):
+def _grown(regions: dict[int, Box], scene: Scene) -> dict[int, Box]:
+    """Nearest pieces first, so that neighbouring figures part where the gap between them is widest."""
+    kinds = ((scene.graphics, PANEL_GAP), (scene.lettering, LETTERING_GAP), (scene.marks, MARK_GAP))
+    free = [(piece, gap) for pieces, gap in kinds for piece in pieces]
+    for reach in (GRAZE, MARK_GAP, 2 * MARK_GAP, LETTERING_GAP, PANEL_GAP):
         count = 0
-        while count != (count := len(free)):
+        while count != len(free):
+            count = len(free)
             free = [(piece, gap) for piece, gap in free if not _attach(piece, min(gap, reach), regions, scene)]
+    return regions
 
 
 def _attach(piece: Box, reach: float, regions: dict[int, Box], scene: Scene) -> bool:
     for number, region in regions.items():
-        if region.gap(piece) > reach or (_is_rule(piece) and piece.width > region.width + 4 * MARK_GAP):
+        if region.gap(piece) > reach or (_is_rule(piece) and piece.width > region.width + LETTERING_GAP):
             continue
         grown = hull([region, piece])
         others = [box for other, box in regions.items() if other != number]
@@ -140,7 +170,7 @@ def _is_blocked(grown: Box, region: Box, barriers: list[Box]) -> bool:
 
 
 def _is_rule(piece: Box) -> bool:
-    return piece.height < GRAZE + 1 and piece.width > 2 * PANEL_GAP
+    return piece.height < GRAZE + 1 and piece.width > SHORTEST_RULE
 
 
 def _is_figure_sized(box: Box) -> bool:

@@ -1,6 +1,6 @@
 """Sorting what is on a page into what may be part of a figure and what a figure must stay clear of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from documents.extraction.pdf.blocks import Block
 from documents.extraction.pdf.captions import Caption, is_pointer
@@ -10,20 +10,32 @@ from documents.extraction.pdf.layout import Layout, Page
 
 # Distances are in points.
 THINNEST_GRAPHIC = 6  # thinner shapes are rules, ticks and stray bits of letters
+SPECK = 2
 LOGO_SIZE = 60
+TABLE_ROW_GAP = 18
+TALLEST_TABLE_ROW = 30
 EDGE = 0.07  # of the page; only tabs, logos and crop marks lie wholly within it
-TABLE_ROW_GAP = 16
 TEXT_BOX_LETTERS = 500  # the boxes of a flow chart hold fewer
-MAX_SHAPES = 1500  # a scatter plot has more, but its largest ones mark out the same area
+PARAGRAPH_LETTERS = 200  # a key or an axis title is shorter
+COVERED = 0.4  # a shape with this share under prose is only its background
+MAX_SHAPES = 800  # a scatter plot has more, but its largest ones mark out the same area
 
 
 @dataclass
 class Scene:
     page: Box
-    graphics: list[Box]
-    marks: list[Box]  # short texts and thin lines: part of a figure only where they are close to it
-    barriers: list[Box]  # body text, captions and tables
     frames: list[Box]  # borders around a figure together with its caption
+    graphics: list[Box] = field(default_factory=list)
+    marks: list[Box] = field(
+        default_factory=list
+    )  # thin lines and what may be headings: part of a figure only where they nearly touch it
+    lettering: list[Box] = field(default_factory=list)  # small type and panel letters
+    barriers: list[Box] = field(default_factory=list)  # body text, captions and tables
+    has_body: bool = False
+
+    @property
+    def pieces(self) -> list[Box]:
+        return self.graphics + self.lettering + self.marks
 
 
 def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block], layout: Layout) -> Scene:
@@ -31,32 +43,32 @@ def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block]
     shapes, frames = _unframed_shapes(image, [caption for caption in captions if caption.label.name])
     shapes = [shape for shape in shapes if not _is_page_ornament(shape, page)]
     shapes = sorted(shapes, key=lambda shape: -shape.area)[:MAX_SHAPES]
-    graphics = [shape for shape in shapes if min(shape.width, shape.height) >= THINNEST_GRAPHIC]
-    scene = Scene(page.box, graphics, shapes_not_in(shapes, graphics), [], frames)
+    scene = Scene(page.box, frames)
+    for shape in shapes:
+        if min(shape.width, shape.height) >= THINNEST_GRAPHIC:
+            scene.graphics.append(shape)
+        else:
+            is_letter = SPECK < max(shape.width, shape.height) < LOGO_SIZE
+            (scene.lettering if is_letter else scene.marks).append(shape)
     for block in page.blocks:
-        if block in caption_blocks or is_pointer(block) or _is_running_prose(block, scene, layout):
-            scene.barriers.append(block.box)
+        if block in caption_blocks or is_pointer(block):
+            scene.barriers += block.outline
+        elif _is_running_prose(block, scene, layout):
+            scene.barriers += block.outline
+            scene.has_body = True
         elif not _is_page_ornament(block.box, page):
-            scene.marks.append(block.box)
-    for caption in captions:
-        if not caption.label.name:
-            scene.barriers.append(_table_under(caption.box, scene, page))
-    scene.graphics = [shape for shape in scene.graphics if not _is_behind_text(shape, scene.barriers)]
-    scene.marks = [mark for mark in scene.marks if not any(mark.share_in(box) > 0.5 for box in scene.barriers)]
+            (scene.lettering if _is_lettering(block, layout) else scene.marks).append(block.box)
+    scene.barriers += [_table_under(caption.anchor, scene) for caption in captions if not caption.label.name]
+    for pieces in (scene.graphics, scene.lettering, scene.marks):
+        pieces[:] = [piece for piece in pieces if not _is_covered(piece, scene.barriers)]
     return scene
-
-
-def shapes_not_in(shapes: list[Box], others: list[Box]) -> list[Box]:
-    excluded = set(others)
-    return [shape for shape in shapes if shape not in excluded]
 
 
 def _unframed_shapes(image: PageImage, captions: list[Caption]) -> tuple[list[Box], list[Box]]:
     shapes, frames = image.shapes(), []
     for caption in captions:
-        opening = caption.blocks[0].box
-        if frame := next((shape for shape in shapes if opening.share_in(shape) > 0.9), None):
-            image.erase_frame(frame, opening)
+        if frame := next((shape for shape in shapes if caption.anchor.share_in(shape) > 0.9), None):
+            image.erase_frame(frame, caption.anchor)
             frames.append(frame)
             shapes = image.shapes()
     return shapes, frames
@@ -72,23 +84,29 @@ def _is_page_ornament(shape: Box, page: Page) -> bool:
 def _is_running_prose(block: Block, scene: Scene, layout: Layout) -> bool:
     if not block.is_prose:
         return False
-    if any(block.box.share_in(shape) > 0.9 for shape in scene.graphics + scene.frames):
-        return len(block.text) > TEXT_BOX_LETTERS
-    return layout.is_body(block) or (len(block.lines) > 2 and len(block.text) > 200)
+    if box := next((shape for shape in scene.graphics if block.box.share_in(shape) > 0.9), None):
+        return len(block.text) > TEXT_BOX_LETTERS and (layout.is_body(block) or block.box.width > 0.8 * box.width)
+    return layout.is_body(block) or (len(block.lines) > 1 and len(block.text) > PARAGRAPH_LETTERS)
 
 
-def _table_under(caption: Box, scene: Scene, page: Page) -> Box:
+def _is_lettering(block: Block, layout: Layout) -> bool:
+    is_small = block.size < 0.95 * layout.body_style.size and not block.is_prose
+    return is_small or len(block.text) <= 3 or block.lines[0].turn != 0
+
+
+def _table_under(caption: Box, scene: Scene) -> Box:
     """The caption and the rows that follow it closely, up to a picture."""
-    table, graphics = caption, set(scene.graphics)
-    for piece in sorted(scene.graphics + scene.marks, key=lambda piece: piece.y0):
+    table, cells = caption, scene.lettering + scene.marks
+    for piece in sorted(scene.pieces, key=lambda piece: piece.y0):
         if piece.y1 < caption.y1 or piece.y0 < caption.y0 - TABLE_ROW_GAP or piece.x_overlap(table) <= 0:
             continue
-        is_picture = piece in graphics and piece.height > LOGO_SIZE and piece.y0 > table.y1
-        if piece.y0 - table.y1 > TABLE_ROW_GAP or (is_picture and table.height > caption.height + TABLE_ROW_GAP):
+        has_rows = table.height > caption.height + TABLE_ROW_GAP
+        is_picture = piece.height > TALLEST_TABLE_ROW and piece.y0 > table.y1 - THINNEST_GRAPHIC and piece not in cells
+        if piece.y0 - table.y1 > TABLE_ROW_GAP * (1 if has_rows else 2) or (is_picture and has_rows):
             break
         table = hull([table, piece])
     return table
 
 
-def _is_behind_text(shape: Box, barriers: list[Box]) -> bool:
-    return sum(shape.share_in(barrier) for barrier in barriers) > 0.4
+def _is_covered(piece: Box, barriers: list[Box]) -> bool:
+    return sum(piece.share_in(barrier) for barrier in barriers if piece.gap(barrier) < 0) > COVERED

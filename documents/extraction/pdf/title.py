@@ -11,10 +11,16 @@ from documents.extraction.text import clean, letters
 FRONT_PAGES = 3  # a cover sheet or a graphical abstract may come first
 USUAL_WORDS = 6  # mastheads and headings are shorter than most titles
 MOST_WORDS = 60
-NOT_A_TITLE = re.compile(
-    r"(?:the )?(?:\w+ ){0,2}journal of |(?:original|research|review|regular) (?:article|paper|research)s?$|https?:|www\.",
+SMALLEST_TITLE = 0.95  # times the body text; a manuscript's title may only be bold
+KIND_OF_ARTICLE = re.compile(
+    r"(?:(?:original|research|review|regular|short|brief|case|clinical|full|data|open) )*"
+    r"(?:article|paper|research|report|review|communication|study|access|editorial|letter)s?:?",
     re.IGNORECASE,
 )
+NOT_A_TITLE = re.compile(
+    r"(?:\w+ ){0,3}journal (?:of|for) |https?:|www\.|this (?:is an?|article|paper) ", re.IGNORECASE
+)
+AUTHOR_LIST = re.compile(r"(?:[a-z] ?[\d*†]+,|[a-z], ?\d|\b[A-Z]\. [A-Z][a-z]+,|, (?:MD|PhD)\b)")
 FOOTNOTE_MARKS = "*†‡§☆★✩⋆ "
 
 
@@ -31,7 +37,8 @@ def find_title(layout: Layout, declared: str) -> Title | None:
         Title(layout.paragraph(lines).rstrip(FOOTNOTE_MARKS), page, lines)
         for page in layout.pages[:FRONT_PAGES]
         for block in page.blocks
-        if (lines := _opening_lines(block))
+        if block.size >= SMALLEST_TITLE * layout.body_style.size
+        for lines in _phrases(block)
     ]
     best = max(candidates, key=lambda title: _prominence(title, layout, letters(declared)), default=None)
     if best and _is_part_of(letters(best.text), letters(declared)) and letters(declared) in letters(layout.text[:9000]):
@@ -39,18 +46,24 @@ def find_title(layout: Layout, declared: str) -> Title | None:
     return best
 
 
-def _opening_lines(block: Block) -> list[Line]:
-    """The lines up to a change of font, since authors may follow in the same size."""
-    lines = block.lines[:1]
-    fonts = {lines[0].font, lines[0].first_font, lines[0].last_font}
-    for line in block.lines[1:]:
+def _phrases(block: Block) -> list[list[Line]]:
+    """The block cut at changes of font: the kind of article and the authors can be as large as the title."""
+    phrases: list[list[Line]] = [[]]
+    fonts: set[str] = set()
+    for line in block.lines if block.lines[0].turn == 0 and not block.label else []:
         own = {line.font, line.first_font, line.last_font}
-        if own.isdisjoint(fonts) and line.opens_bold != lines[-1].opens_bold:
-            break
+        last = phrases[-1][-1] if phrases[-1] else None
+        if last and (KIND_OF_ARTICLE.fullmatch(last.text) or _is_new_font(line, last, own.isdisjoint(fonts))):
+            phrases.append([])
+            fonts = set()
         fonts |= own
-        lines.append(line)
-    words = sum(len(line.text.split()) for line in lines)
-    return lines if words <= MOST_WORDS and lines[0].turn == 0 and not block.label else []
+        phrases[-1].append(line)
+    return [lines for lines in phrases if lines and sum(line.text.count(" ") + 1 for line in lines) <= MOST_WORDS]
+
+
+def _is_new_font(line: Line, last: Line, is_unseen: bool) -> bool:
+    """A line of the title that is all in italics, as a species' name is, keeps its weight."""
+    return is_unseen and (line.opens_bold != last.opens_bold or line.text.count(",") > 1)
 
 
 def _prominence(title: Title, layout: Layout, declared: str) -> float:
@@ -60,7 +73,11 @@ def _prominence(title: Title, layout: Layout, declared: str) -> float:
     score *= 1 - 0.2 * title.lines[0].box.y0 / title.page.box.height
     if words >= 3 and _is_part_of(letters(title.text), declared):
         score *= 1.6
-    if NOT_A_TITLE.match(title.text) or (words < 10 and _is_cited_as_journal(title.text, layout)):
+    if (
+        NOT_A_TITLE.match(title.text)
+        or len(AUTHOR_LIST.findall(title.text)) > 1
+        or (words < 10 and _is_cited_as_journal(title.text, layout))
+    ):
         score *= 0.4
     return score
 

@@ -1,0 +1,137 @@
+"""Pairing captions with pictures: on their own page first, then on the facing page, then among a manuscript's plates."""
+
+from dataclasses import dataclass
+
+from documents.extraction.images import decode, figure_from_pixels, side_by_side
+from documents.extraction.pdf.captions import Caption, find_captions
+from documents.extraction.pdf.layout import Layout
+from documents.extraction.pdf.pictures import Picture, PictureFinder
+from documents.extraction.results import Figure
+from documents.extraction.text import letters
+
+SAME_OPENING = 40  # letters; a plate may repeat the title of its legend
+
+
+@dataclass(eq=False)
+class Pair:
+    caption: Caption
+    text: str
+    pictures: list[Picture]  # more than one where the figure runs over several pages
+
+
+def find_figures(layout: Layout) -> list[Figure]:
+    captions = find_captions(layout)
+    finder = PictureFinder(layout, captions)
+    pairs = _merge_repeats([_on_own_page(caption, finder, layout) for caption in captions if caption.label.name])
+    for pair in pairs:
+        if not pair.pictures and not pair.caption.is_listed and pair.text:
+            _take_from_facing_page(pair, finder, layout)
+    strays = finder.all_strays()
+    _take_plates_in_order(pairs, strays, finder)
+    figures = [_figure(pair) for pair in pairs if pair.pictures or _is_worth_keeping_bare(pair)]
+    return figures + [_shown([stray]) for stray in strays if _is_uncaptioned_figure(stray, pairs, layout)]
+
+
+def _on_own_page(caption: Caption, finder: PictureFinder, layout: Layout) -> Pair:
+    picture = finder.beside(caption)
+    needs_real_picture = caption.is_continuation or caption.label.is_supplementary or caption.is_listed
+    text = caption.text(layout)
+    is_doubtful = picture and picture.is_mostly_text and needs_real_picture and not finder.is_plate(caption.page)
+    return Pair(caption, text, [picture] if picture and not is_doubtful else [])
+
+
+def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
+    """One figure from a caption and its continuation, or from a legend and the label on its plate."""
+    merged: list[Pair] = []
+    latest: dict[str, Pair] = {}
+    for pair in pairs:
+        earlier = latest.get(pair.caption.label.name)
+        if earlier is None or _is_another_figure(pair, earlier):
+            merged.append(pair)
+            latest[pair.caption.label.name] = pair
+            continue
+        if pair.caption.is_continuation:
+            earlier.text = earlier.text if earlier.caption.is_closed else f"{earlier.text} {pair.text}".strip()
+        else:
+            best = max(
+                earlier, pair, key=lambda one: (not _opens_alike(pair, earlier) and _is_sure(one), len(one.text))
+            )
+            earlier.caption, earlier.text = best.caption, best.text
+        earlier.pictures += pair.pictures
+    return merged
+
+
+def _is_another_figure(pair: Pair, earlier: Pair) -> bool:
+    """An appendix may start its numbering again."""
+    return (
+        bool(pair.pictures and earlier.pictures)
+        and not pair.caption.is_continuation
+        and not _opens_alike(pair, earlier)
+    )
+
+
+def _opens_alike(a: Pair, b: Pair) -> bool:
+    shorter, longer = sorted((letters(a.text), letters(b.text)), key=len)
+    return longer.startswith(shorter[:SAME_OPENING])
+
+
+def _is_sure(pair: Pair) -> bool:
+    return pair.caption.is_listed or bool(pair.pictures)
+
+
+def _take_from_facing_page(pair: Pair, finder: PictureFinder, layout: Layout) -> None:
+    page, box = pair.caption.page, pair.caption.anchor
+    nearer = -1 if box.y0 < page.box.height - box.y1 else 1
+    neighbours = [layout.pages[i] for i in (page.index + nearer, page.index - nearer) if 0 <= i < len(layout.pages)]
+    for other in [page, *sorted(neighbours, key=lambda neighbour: not finder.is_plate(neighbour))]:
+        if pair.caption.label.is_supplementary and not finder.is_plate(other):
+            continue
+        strays = finder.strays_on(other)
+        if stray := next((s for s in strays if not s.is_mostly_text or finder.is_plate(other)), None):
+            strays.remove(stray)
+            pair.pictures.append(stray)
+            return
+
+
+def _take_plates_in_order(pairs: list[Pair], strays: list[Picture], finder: PictureFinder) -> None:
+    """A manuscript lists its legends, then shows the figures one to a page in the same order."""
+    plates = [stray for stray in strays if finder.is_plate(stray.page)]
+    bare = [pair for pair in pairs if not pair.pictures and pair.text]
+    if len(plates) > len(bare):  # tables come among them
+        plates = [plate for plate in plates if not plate.is_mostly_text]
+    for pair, plate in zip(bare, plates, strict=False):
+        pair.pictures.append(plate)
+        strays.remove(plate)
+
+
+def _is_worth_keeping_bare(pair: Pair) -> bool:
+    """Articles list the titles of supplementary figures that are in other files."""
+    return bool(pair.text) and (pair.caption.is_listed or not pair.caption.label.is_supplementary)
+
+
+def _is_uncaptioned_figure(stray: Picture, pairs: list[Pair], layout: Layout) -> bool:
+    """Not a text box, the artwork of the title page, or an advertisement bound in at the end."""
+    if stray.is_mostly_text:
+        return False
+    if stray.page.index == 0:
+        return not pairs and len(layout.pages) == 1
+    is_insert = stray.page is layout.pages[-1] and not stray.page.running_strips and layout.pages[-2].running_strips
+    return not (is_insert and pairs and stray.page.blocks)
+
+
+def _figure(pair: Pair) -> Figure:
+    figure = _shown(pair.pictures) if pair.pictures else Figure(page=pair.caption.page.index + 1)
+    figure.label, figure.caption = pair.caption.label.name, pair.text
+    return figure
+
+
+def _shown(pictures: list[Picture]) -> Figure:
+    first = pictures[0]
+    if len(pictures) > 1:
+        figure = figure_from_pixels(side_by_side([decode(picture.jpeg) for picture in pictures]))
+    else:
+        figure = Figure(image=first.jpeg, width=first.width, height=first.height)
+    x0, y0, x1, y1 = (round(edge, 2) for edge in first.box)
+    figure.page, figure.box = first.page.index + 1, (x0, y0, x1, y1)
+    figure.continues_on = [picture.page.index + 1 for picture in pictures[1:]]
+    return figure

@@ -1,0 +1,88 @@
+"""Cutting figures out of their pages."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from documents.extraction.images import encode
+from documents.extraction.pdf.captions import Caption
+from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.ink import PageImage
+from documents.extraction.pdf.layout import Layout, Page
+from documents.extraction.pdf.regions import find_regions, unclaimed_regions
+from documents.extraction.pdf.scene import survey
+
+SMALLEST_STRAY = 0.04  # of the page; smaller pictures without a caption are logos, portraits and formulae
+SMALLEST_PHOTOGRAPH = 40_000  # pixels
+PLATE_PROSE = 300  # letters; a page with less prose than this is given over to a figure
+MOSTLY_TEXT = 0.15  # of its area; shaded tables and text boxes are covered more than this
+
+
+@dataclass(eq=False)
+class Picture:
+    page: Page
+    box: Box  # on the page as displayed
+    jpeg: bytes
+    width: int
+    height: int
+    is_mostly_text: bool
+
+
+class PictureFinder:
+    """Rendering is the costly step, so a page is rendered only if it may hold a figure, and only once."""
+
+    def __init__(self, layout: Layout, captions: list[Caption]) -> None:
+        self._layout = layout
+        self._captions: dict[Page, list[Caption]] = defaultdict(list)
+        for caption in captions:
+            self._captions[caption.page].append(caption)
+        self._caption_blocks = {block for caption in captions for block in caption.blocks + caption.overleaf}
+        self._pictures: dict[Caption, Picture] = {}
+        self._strays: dict[Page, list[Picture]] = {}
+
+    def beside(self, caption: Caption) -> Picture | None:
+        self._search(caption.page)
+        return self._pictures.get(caption)
+
+    def strays_on(self, page: Page) -> list[Picture]:
+        """The pictures that no caption on their page claims, largest first."""
+        self._search(page)
+        return self._strays[page]
+
+    def all_strays(self) -> list[Picture]:
+        photographs = {page: _photographs_on(page) for page in self._layout.pages}
+        uses = Counter(xref for xrefs in photographs.values() for xref in xrefs)  # a logo is used again and again
+        return [
+            stray
+            for page, xrefs in photographs.items()
+            if page in self._strays or self.is_plate(page) or any(uses[xref] == 1 for xref in xrefs)
+            for stray in self.strays_on(page)
+        ]
+
+    def is_plate(self, page: Page) -> bool:
+        if any(not caption.label.name for caption in self._captions[page]):
+            return False
+        prose = (block for block in page.blocks if block.is_prose and block not in self._caption_blocks)
+        return sum(len(block.text) for block in prose) < PLATE_PROSE
+
+    def _search(self, page: Page) -> None:
+        if page in self._strays:
+            return
+        image = PageImage(page)
+        scene = survey(image, self._captions[page], self._caption_blocks, self._layout)
+        captions = [caption for caption in self._captions[page] if caption.label.name]
+        regions = find_regions([caption.anchor for caption in captions], scene)
+        self._pictures |= {captions[number]: _cut_out(image, region) for number, region in regions.items()}
+        unclaimed = unclaimed_regions(scene, list(regions.values()))
+        self._strays[page] = [_cut_out(image, box) for box in unclaimed if box.area > SMALLEST_STRAY * page.box.area]
+
+
+def _photographs_on(page: Page) -> set[int]:
+    return {xref for xref, _, width, height, *_ in page.source.get_images() if width * height > SMALLEST_PHOTOGRAPH}
+
+
+def _cut_out(image: PageImage, region: Box) -> Picture:
+    page, region = image.page, image.tighten(region)
+    text_area = sum(block.box.area * block.box.share_in(region) for block in page.blocks)
+    box = region.transformed(~page.from_display)
+    pixels = image.cut(box)
+    return Picture(page, box, encode(pixels), pixels.shape[1], pixels.shape[0], text_area > MOSTLY_TEXT * region.area)
