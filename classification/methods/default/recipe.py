@@ -1,0 +1,36 @@
+"""Which experts the default method has, given the decided papers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from classification.methods.default.figures import FigureClassifier, FigureReader
+from classification.methods.default.svm import BayesWeightedSVM
+from classification.methods.default.text import TITLE, TextReader
+from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
+from classification.methods.expert import Expert, rarer_class_size
+
+FIGURE_C = 0.3
+ENOUGH_OF_EACH_CLASS = 5  # below this, a source that only some papers have is left out: its weight cannot be checked
+LOPSIDED = 0.5  # a gap this wide between the classes' shares of abstracts comes from how they were collected
+
+
+def default_experts(papers: Sequence[Evidence], labels: np.ndarray) -> list[Expert]:
+    experts = [
+        Expert(TextReader(TITLE if _abstracts_betray_label(papers, labels) else ABSTRACT), BayesWeightedSVM()),
+        Expert(TextReader(CAPTIONS), BayesWeightedSVM()),
+        Expert(FigureReader(), FigureClassifier(C=FIGURE_C, class_weight="balanced", max_iter=500)),
+    ]
+    sizes = [rarer_class_size(labels[expert.choose(papers, labels)]) for expert in experts]
+    enough = max(min(ENOUGH_OF_EACH_CLASS, max(sizes)), 1)
+    # With no usable source the first expert stays, to say what is missing.
+    return [expert for expert, size in zip(experts, sizes, strict=True) if size >= enough] or experts[:1]
+
+
+def _abstracts_betray_label(papers: Sequence[Evidence], labels: np.ndarray) -> bool:
+    """As when rejected papers are known by title alone, and the abstracts of kept ones came with their PDFs."""
+    titled = np.array([bool(paper.title) for paper in papers])
+    if rarer_class_size(labels[titled]) < ENOUGH_OF_EACH_CLASS:
+        return False
+    with_abstract = np.array([bool(paper.abstract) for paper in papers])
+    return abs(with_abstract[labels == 1].mean() - with_abstract[labels == 0].mean()) > LOPSIDED

@@ -1,0 +1,1 @@
+"""Measuring methods. Results are plain data, ready to store as JSON and to draw."""

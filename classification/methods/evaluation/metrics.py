@@ -1,0 +1,42 @@
+"""The measures of both papers, and ours."""
+
+import numpy as np
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from classification.methods.blend import LIKELY
+
+METRIC_TITLES = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "accuracy": "Accuracy",
+    "average_precision": "Average precision",
+    "roc_auc": "ROC AUC",
+    "utility_10": "Utility-10",
+    "utility_20": "Utility-20",
+    "recall_at_cutoff": "Recall at the cut-off",
+    "share_above_cutoff": "Share above the cut-off",
+}
+
+
+def measure(labels: np.ndarray, scores: np.ndarray, cutoff: float) -> dict[str, float]:
+    """Over the papers that have a score; empty unless those are of both classes."""
+    scored = ~np.isnan(scores)
+    relevant, scores = labels[scored] == 1, scores[scored]
+    if relevant.all() or not relevant.any():
+        return {}
+    called = scores >= LIKELY
+    found, false_alarms, total = np.sum(called & relevant), np.sum(called & ~relevant), relevant.sum()
+    measures = {
+        "precision": found / max(called.sum(), 1),
+        "recall": found / total,
+        "f1": 2 * found / (called.sum() + total),
+        "accuracy": np.mean(called == relevant),
+        "average_precision": average_precision_score(relevant, scores),
+        "roc_auc": roc_auc_score(relevant, scores),
+        "utility_10": (10 * found - false_alarms) / (10 * total),
+        "utility_20": (20 * found - false_alarms) / (20 * total),
+        "recall_at_cutoff": np.mean(scores[relevant] >= cutoff),
+        "share_above_cutoff": np.mean(scores >= cutoff),
+    }
+    return {name: float(value) for name, value in measures.items()}

@@ -1,0 +1,36 @@
+"""A trained model as bytes. Loading builds only the types named here, so a stored file cannot run code."""
+
+from zipfile import ZIP_DEFLATED
+
+import skops.io
+
+from classification.methods.training import Trained
+
+OUR_TYPES = (
+    "training.Trained",
+    "blend.Blend",
+    "expert.Expert",
+    "default.figures.FigureClassifier",
+    "default.figures.FigureReader",
+    "default.svm.BayesWeightedSVM",
+    "default.text.TextReader",
+)
+TRUSTED = [f"classification.methods.{name}" for name in OUR_TYPES]
+
+
+class UnreadableModel(ValueError):
+    """The bytes are damaged, or were written by a version whose models differ. Training again mends it."""
+
+
+def dumps(trained: Trained) -> bytes:
+    return skops.io.dumps(trained, compression=ZIP_DEFLATED, compresslevel=1)
+
+
+def loads(data: bytes) -> Trained:
+    try:
+        trained = skops.io.loads(data, trusted=TRUSTED)
+    except Exception as error:  # skops passes on whatever zipfile, json, numpy or an import raises
+        raise UnreadableModel(f"The stored model cannot be read: {error}") from error
+    if not isinstance(trained, Trained):
+        raise UnreadableModel("The stored file is not a model.")
+    return trained

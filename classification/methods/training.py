@@ -1,0 +1,135 @@
+"""Training any method, and using what it gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from classification.methods.blend import Blend, Progress, no_progress
+from classification.methods.catalog import DEFAULT_TARGET_RECALL, IMPORTED, METHODS, ORIGINS, SAMPLED, resolve_options
+from classification.methods.cutoff import choose_cutoff, decision_weights, relevant_needed
+from classification.methods.errors import TrainingError
+from classification.methods.evaluation.metrics import measure
+from classification.methods.evidence import SOURCE_NAMES, Evidence
+from classification.methods.expert import Contribution, rarer_class_size
+from classification.methods.recipes import build
+from classification.methods.words import STOP_WORDS
+
+MOST_UNDECIDED = 5000  # enough to know how common a word is
+EXPLAINED_EACH_WAY = 10  # parts for and against, of each kind and source
+VERSIONS = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "skops", "PyStemmer", "gensim", "torch")}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    source_scores: dict[str, float]  # the score that each source would give alone
+    contributions: list[Contribution]  # strongest first; empty for a method that has no weights to show
+    missing: list[str]  # sources that the model reads and the paper lacks
+
+
+@dataclass
+class Trained:
+    method: str
+    options: dict[str, Any]
+    estimator: Blend
+    target_recall: float
+    cutoff: float  # a paper is above the cut-off if its score is at least this
+    sampled_relevant: int
+    metrics: dict[str, float]  # of the out-of-fold scores; empty while a class has one paper
+    versions: dict[str, str]
+
+    @property
+    def sampled_relevant_needed(self) -> int:
+        return relevant_needed(self.target_recall)
+
+    @property
+    def provisional(self) -> bool:
+        """True until enough relevant papers have come up at random to back the cut-off."""
+        return self.sampled_relevant < self.sampled_relevant_needed
+
+    @property
+    def out_of_fold(self) -> np.ndarray:
+        """Each training paper's score by classifiers that had not seen it, or NaN."""
+        return self.estimator.out_of_fold_
+
+    @property
+    def sources(self) -> list[str]:
+        read = {source for expert in self.estimator.experts_ for source in expert.reader.sources}
+        return [source for source in SOURCE_NAMES if source in read]
+
+    def score(self, papers: Sequence[Evidence]) -> np.ndarray:
+        """The probability that each paper is relevant; NaN where the method has nothing to go on."""
+        return self.estimator.score_papers(papers)
+
+    def score_by_source(self, papers: Sequence[Evidence]) -> dict[str, np.ndarray]:
+        return {source: self.score([paper.only(source) for paper in papers]) for source in self.sources}
+
+    def explain(self, paper: Evidence) -> Explanation:
+        missing = [source for source in self.sources if not paper.has(source)]
+        if METHODS[self.method].uses_torch:  # web processes call this
+            return Explanation({}, [], missing)
+        scores = {source: float(score) for source, (score,) in self.score_by_source([paper]).items() if score >= 0}
+        return Explanation(scores, _strongest(self.estimator.contributions(paper)), missing)
+
+
+def train(
+    method: str,
+    papers: Sequence[Evidence],
+    labels: Sequence[int] | np.ndarray,
+    origins: Sequence[str] | None = None,
+    target_recall: float = DEFAULT_TARGET_RECALL,
+    options: Mapping[str, Any] | None = None,
+    progress: Progress = no_progress,
+    undecided: Sequence[Evidence] = (),
+) -> Trained:
+    """Labels are 1 or 0, and origins say how each paper came up for its decision (imported, unless given).
+
+    The topic's `undecided` papers show how common each word is, and how many papers a sampled one stands for.
+    """
+    options = resolve_options(method, options)
+    labels = checked_labels(papers, labels)
+    came_up = np.array([IMPORTED] * len(papers) if origins is None else origins)
+    if len(came_up) != len(papers) or not np.isin(came_up, ORIGINS).all():
+        raise TrainingError(f"Each paper needs one origin: {', '.join(ORIGINS)}.")
+    if not 0 < target_recall <= 1:
+        raise TrainingError("The target recall must be above 0 and at most 1.")
+    estimator = build(method, options, papers, labels).fit(papers, labels, spread_sample(undecided), progress)
+    scores, relevant = estimator.out_of_fold_, labels == 1
+    cutoff = choose_cutoff(scores[relevant], decision_weights(came_up, len(undecided))[relevant], target_recall)
+    return Trained(
+        method=method,
+        options=options,
+        estimator=estimator,
+        target_recall=target_recall,
+        cutoff=cutoff,
+        sampled_relevant=int(np.sum(relevant & (came_up == SAMPLED) & ~np.isnan(scores))),
+        metrics=measure(labels, scores, cutoff),
+        versions=dict(VERSIONS),
+    )
+
+
+def checked_labels(papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray) -> np.ndarray:
+    if len(labels) != len(papers) or not np.isin(labels, (0, 1)).all():
+        raise TrainingError("Each paper needs one label, 1 or 0.")
+    labels = np.asarray(labels, dtype=int)
+    if not rarer_class_size(labels):
+        raise TrainingError(
+            "Training needs at least one relevant and one irrelevant paper. "
+            f"There are {labels.sum()} relevant and {len(labels) - labels.sum()} irrelevant."
+        )
+    return labels
+
+
+def spread_sample(papers: Sequence[Evidence]) -> list[Evidence]:
+    return [papers[i] for i in np.linspace(0, len(papers) - 1, min(len(papers), MOST_UNDECIDED), dtype=int)]
+
+
+def _strongest(parts: list[Contribution]) -> list[Contribution]:
+    groups: dict[tuple[str, str, bool], list[Contribution]] = {}
+    for part in sorted(parts, key=lambda part: -abs(part.weight)):
+        if part.weight and not STOP_WORDS.issuperset(part.name.split()):
+            groups.setdefault((part.source, part.kind, part.weight > 0), []).append(part)
+    kept = [part for group in groups.values() for part in group[:EXPLAINED_EACH_WAY]]
+    return sorted(kept, key=lambda part: -abs(part.weight))
