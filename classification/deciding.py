@@ -1,0 +1,115 @@
+"""Recording and undoing decisions, and working out where they leave a paper.
+
+Each person's latest decision stands beside everyone else's, so no one overwrites another.
+"""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
+from classification.signals import decisions_changed
+from jobs.chunks import chunks
+
+
+class Standing(NamedTuple):
+    decision: str = ""
+    disputed: bool = False
+    origin: str = ""
+    decided_at: datetime | None = None
+
+
+def decide(
+    topic: Topic,
+    verdicts: Mapping[int, str],
+    user_id: int | None,
+    origin: str = Origin.RANKED,
+    *,
+    settles: bool = False,
+    batch: uuid.UUID | None = None,
+) -> uuid.UUID:
+    """Record a verdict for each membership id. The batch that is returned undoes them together."""
+    batch = batch or uuid.uuid4()
+    shared = {"user_id": user_id, "origin": origin, "settles": settles, "batch": batch, "created_at": timezone.now()}
+    for some in chunks(sorted(verdicts)):
+        with transaction.atomic():
+            _lock(some)
+            Decision.objects.bulk_create(
+                Decision(
+                    membership_id=seen.pk,
+                    verdict=verdicts[seen.pk],
+                    score=seen.score,
+                    model_name=str(seen.model or ""),
+                    **shared,
+                )
+                for seen in Prediction.objects.filter(topic=topic, pk__in=some).prefetch_related("model")
+            )
+            refresh_standing(topic, some)
+    return batch
+
+
+def undo(topic: Topic, decisions: QuerySet[Decision], user_id: int | None) -> int:
+    """Take decisions back, which restores whatever stood before; say how many there were."""
+    standing = decisions.filter(membership__topic=topic, undoes=None, undone_by=None)
+    batch, count = uuid.uuid4(), 0
+    for some in chunks(sorted(set(standing.values_list("membership", flat=True)))):
+        with transaction.atomic():
+            _lock(some)
+            undoings = [
+                Decision(membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch)
+                for old in standing.filter(membership__in=some)
+            ]
+            count += len(Decision.objects.bulk_create(undoings))
+            refresh_standing(topic, some)
+    return count
+
+
+def in_force(history: Iterable[Decision]) -> list[Decision]:
+    """Of a paper's history, each person's latest decision since the last settlement; failing those, the last import."""
+    steps = sorted(history, key=lambda step: (step.created_at, step.pk))
+    undone = {step.undoes_id for step in steps}
+    imported: list[Decision] = []
+    by_person: dict[int | None, Decision] = {}
+    for step in steps:
+        if step.undoes_id or step.pk in undone:
+            continue
+        if step.origin == Origin.IMPORTED:
+            imported = [step]
+        else:
+            by_person = ({} if step.settles else by_person) | {step.user_id: step}
+    return list(by_person.values()) or imported
+
+
+def standing_of(history: Sequence[Decision]) -> Standing:
+    decisions = in_force(history)
+    if not decisions:
+        return Standing()
+    firm = {decision.verdict for decision in decisions} - {Verdict.MAYBE}
+    disputed = len(firm) > 1
+    # How a paper first came up is not changed by a second opinion.
+    undone = {step.undoes_id for step in history}
+    first = min((step for step in history if step.verdict and step.pk not in undone), key=lambda step: step.created_at)
+    return Standing(firm.pop() if len(firm) == 1 else Verdict.MAYBE, disputed, first.origin, first.created_at)
+
+
+def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
+    histories = defaultdict(list)
+    for step in Decision.objects.filter(membership__in=membership_ids):
+        histories[step.membership_id].append(step)
+    alike = defaultdict(list)
+    for pk in membership_ids:
+        alike[standing_of(histories[pk])].append(pk)
+    for standing, ids in alike.items():
+        Membership.objects.filter(pk__in=ids).update(**standing._asdict())
+    decisions_changed.send(Topic, topic=topic)
+
+
+def _lock(membership_ids: Sequence[int]) -> None:
+    """Two people deciding one paper at once must each see the other's decision."""
+    list(Membership.objects.select_for_update(no_key=True).filter(pk__in=membership_ids).order_by("pk").values("pk"))

@@ -1,0 +1,52 @@
+import uuid
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Verdict(models.TextChoices):
+    RELEVANT = "relevant"
+    IRRELEVANT = "irrelevant"
+    MAYBE = "maybe"
+
+
+class Origin(models.TextChoices):
+    """How a paper came up for decision."""
+
+    RANKED = "ranked"
+    SAMPLED = "sampled", "Sampled at random"
+    IMPORTED = "imported"
+
+
+def refuse(*_: Any, **__: Any) -> NoReturn:
+    raise TypeError("Decisions are append-only: record another, or undo this one.")
+
+
+class AppendOnly(models.QuerySet["Decision"]):
+    update = delete = refuse
+
+
+class Decision(models.Model):
+    """One step in a paper's history in a topic: a verdict, or the undoing of an earlier step."""
+
+    membership = models.ForeignKey("Membership", models.PROTECT, related_name="decisions")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    origin = models.CharField(max_length=10, choices=Origin)
+    settles = models.BooleanField(default=False, help_text="An admin's last word on all earlier decisions")
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+    batch = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="Shared by decisions made in one act")
+    score = models.FloatField(null=True, help_text="The score that it was made against")
+    model_name = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = AppendOnly.as_manager()
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if not self._state.adding:
+            refuse()
+        super().save(**options)
+
+    delete = refuse

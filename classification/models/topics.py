@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from classification.models.decisions import Origin, Verdict
+from documents.models import Paper
+
+
+class TopicQuerySet(models.QuerySet["Topic"]):
+    def open_to(self, user: Any) -> "TopicQuerySet":
+        return self.all() if user.has_perm("role.admin") else self.filter(team=user)
+
+
+class Topic(models.Model):
+    """One triage question, with its own papers, decisions, models and queue."""
+
+    name = models.CharField(max_length=200)
+    description = models.TextField(
+        "what is relevant",
+        blank=True,
+        max_length=5000,
+        help_text="A sentence or two. Papers are ranked by likeness to it until there are decisions of both kinds.",
+    )
+    team = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="topics", help_text="Admins see every topic."
+    )
+    target_recall = models.FloatField(
+        default=0.95,
+        validators=[MinValueValidator(0.5), MaxValueValidator(0.999)],
+        help_text="The share of relevant papers that should lie above the cut-off.",
+    )
+    highlight_words = models.TextField(
+        blank=True, max_length=5000, help_text="Marked wherever they occur. One word or phrase a line; embry* works."
+    )
+    blind = models.BooleanField("hide scores and other people's decisions from curators", default=False)
+    archived = models.BooleanField(default=False, help_text="An archived topic can be read but not changed.")
+    model = models.ForeignKey("TrainedModel", models.PROTECT, null=True, blank=True, related_name="+")
+    pinned = models.BooleanField(default=False, help_text="A pinned model is not refitted as decisions come in.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = TopicQuerySet.as_manager()
+
+    class Meta:
+        ordering = [Lower("name")]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="one_topic_a_name", violation_error_message="Another topic has this name."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def papers(self) -> "models.QuerySet[Membership]":
+        return self.memberships.filter(removed=False)
+
+    @property
+    def cutoff(self) -> float | None:
+        return self.model.cutoff if self.model else None
+
+    def is_blind_for(self, user: Any) -> bool:
+        return self.blind and not user.has_perm("role.admin")
+
+
+class Membership(models.Model):
+    """A paper's place in a topic."""
+
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="memberships", db_index=False)
+    paper = models.ForeignKey(Paper, models.PROTECT, related_name="memberships")
+    added_at = models.DateTimeField(default=timezone.now)
+    removed = models.BooleanField(default=False)
+    lottery = models.BigIntegerField(help_text="A fixed random number; the random sample is read in its order")
+
+    # Where the decisions stand, kept by classification.deciding. A dispute counts as "maybe" until it is settled.
+    decision = models.CharField(max_length=10, choices=Verdict, blank=True)
+    disputed = models.BooleanField(default=False)
+    origin = models.CharField(max_length=10, choices=Origin, blank=True)
+    decided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["topic", "paper"], name="once_in_a_topic")]
+        indexes = [models.Index(fields=["topic", "decision", "lottery"])]

@@ -1,0 +1,72 @@
+"""Listing, creating and editing topics."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from classification.access import topic_view
+from classification.models import Topic
+from classification.signals import topic_edited
+
+
+class TopicForm(forms.ModelForm):
+    class Meta:
+        model = Topic
+        fields = ["name", "description", "team", "target_recall", "highlight_words", "blind", "archived"]
+        widgets = {
+            "description": forms.Textarea({"rows": 3, "placeholder": "Gene expression in the developing mouse embryo"}),
+            "highlight_words": forms.Textarea({"rows": 3}),
+            "team": forms.CheckboxSelectMultiple,
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.pk:
+            self.fields["description"].required = True
+            del self.fields["archived"]
+
+
+@transaction.atomic
+def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
+    """Writes only these fields, since a worker may be changing the topic's model."""
+    fields = {name: value for name, value in changes.items() if name != "team"}
+    Topic.objects.filter(pk=topic.pk).update(**fields)
+    if "team" in changes:
+        topic.team.set(changes["team"])
+    topic.refresh_from_db()
+    if {"description", "target_recall"} & fields.keys():
+        topic_edited.send(Topic, topic=topic)
+
+
+def decision_counts(topic: Topic) -> dict[str, int]:
+    counts = dict(topic.papers.values_list("decision").annotate(Count("pk")))
+    return {"all": sum(counts.values()), "undecided": counts.pop("", 0), **counts}
+
+
+def topics(request: HttpRequest) -> HttpResponse:
+    mine = sorted(Topic.objects.open_to(request.user), key=lambda topic: topic.archived)
+    return render(request, "curation/topics.html", {"topics": [(topic, decision_counts(topic)) for topic in mine]})
+
+
+@permission_required("role.admin", raise_exception=True)
+def new_topic(request: HttpRequest) -> HttpResponse:
+    form = TopicForm(request.POST or None)
+    if form.is_valid():
+        return redirect("ranked-list", form.save().pk)
+    return render(request, "curation/topic_form.html", {"form": form})
+
+
+@topic_view("admin", even_if_archived=True)
+def edit_topic(request: HttpRequest, topic: Topic) -> HttpResponse:
+    form = TopicForm(request.POST or None, instance=Topic.objects.get(pk=topic.pk))
+    if form.is_valid():
+        update_topic(topic, {name: form.cleaned_data[name] for name in form.changed_data})
+        messages.success(request, "The settings are saved.")
+        return redirect("edit-topic", topic.pk)
+    return render(request, "curation/topic_form.html", {"form": form, "topic": topic})

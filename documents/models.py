@@ -1,0 +1,110 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from documents.extraction.panel_types import TYPE_NAMES
+from documents.storage import StoredName
+
+
+class Paper(models.Model):
+    class State(models.TextChoices):
+        WORKING = "working", "In progress"
+        READY = "ready"
+        ATTENTION = "attention", "Needs attention"
+
+    # Null rather than empty, so that each can be unique.
+    pmid = models.CharField("PMID", max_length=12, unique=True, null=True, blank=True)
+    pmcid = models.CharField("PMCID", max_length=16, unique=True, null=True, blank=True)
+    doi = models.CharField("DOI", max_length=300, unique=True, null=True, blank=True, help_text="In lower case")
+    year = models.SmallIntegerField(null=True, blank=True, db_index=True)
+    journal = models.CharField(max_length=500, blank=True, db_index=True)
+    state = models.CharField(max_length=10, choices=State, default=State.READY, db_index=True)
+    problem = models.TextField(blank=True, help_text="Why it needs attention")
+    is_retracted = models.BooleanField(default=False)
+    is_erratum = models.BooleanField(default=False)
+    is_review = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # A summary of the shown files and figures, kept by documents.summary, so that lists and training need no join.
+    file_name = models.CharField(max_length=255, blank=True)
+    has_pdf = models.BooleanField(default=False, db_index=True)
+    figure_count = models.IntegerField(default=0, db_index=True)
+    panel_mask = models.IntegerField(default=0, db_index=True, help_text="All its Figure-words, ORed together")
+    figure_words = models.JSONField(default=list)
+    panel_counts = models.JSONField(default=dict)
+
+    # Long text comes last: SQLite reads a row from its start.
+    title = models.TextField(blank=True)
+    authors = models.TextField(blank=True, help_text="Separated by semicolons")
+    abstract = models.TextField(blank=True)
+    entities = models.JSONField(default=list, help_text="PubTator's [mention, type] pairs")
+    captions = models.TextField(blank=True, help_text="Of the shown figures, one a line; part of the summary")
+
+    def __str__(self) -> str:
+        return (
+            self.title or self.file_name or (self.pmid and f"PMID {self.pmid}") or self.doi or self.pmcid or "Untitled"
+        )
+
+    @property
+    def is_scorable(self) -> bool:
+        """Scraps of a paper that could not be read would earn it a low score that it does not deserve."""
+        if self.state != self.State.READY:
+            return bool(self.abstract or self.captions)
+        return bool(self.title or self.abstract or self.captions or self.figure_words)
+
+
+class PaperFile(models.Model):
+    class Kind(models.TextChoices):
+        PDF = "pdf", "PDF"
+        JATS = "jats", "JATS"
+        SUPPLEMENT = "supplement"
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Waiting to be read"
+        READ = "read", "Finding panels"
+        DONE = "done"
+
+    paper = models.ForeignKey(Paper, models.PROTECT, related_name="files")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PDF)
+    name = models.CharField(max_length=255, help_text="As it was uploaded")
+    content = StoredName(db_index=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    problems = models.JSONField(default=list, help_text="Each with a name and a message")
+    added_at = models.DateTimeField(default=timezone.now)
+    removed_at = models.DateTimeField(null=True, blank=True)
+
+
+class FileImage(models.Model):
+    """A figure image that came beside a JATS file."""
+
+    file = models.ForeignKey(PaperFile, models.CASCADE, related_name="images")
+    name = models.CharField(max_length=255)
+    content = StoredName()
+
+
+class Figure(models.Model):
+    paper = models.ForeignKey(Paper, models.PROTECT, related_name="figures")
+    file = models.ForeignKey(PaperFile, models.PROTECT, null=True, related_name="figures", help_text="None if imported")
+    shown = models.BooleanField(default=True, help_text="False while another file of the paper supplies its figures")
+    position = models.IntegerField()
+    label = models.CharField(max_length=100, blank=True)
+    figure_word = models.CharField(max_length=11, blank=True, db_index=True, help_text="Empty without typed panels")
+    page = models.IntegerField(null=True)
+    box = models.JSONField(null=True)
+    image = StoredName(blank=True)
+    thumbnail = StoredName(blank=True)
+    width = models.IntegerField(default=0)
+    height = models.IntegerField(default=0)
+    caption = models.TextField(blank=True)
+
+
+class Panel(models.Model):
+    figure = models.ForeignKey(Figure, models.CASCADE, related_name="panels")
+    box = models.JSONField()
+    type = models.CharField(max_length=25, choices=TYPE_NAMES, help_text="The correction, or else the prediction")
+    predicted_type = models.CharField(max_length=25, choices=TYPE_NAMES)
+    confidence = models.FloatField()
+    embedding = models.BinaryField()
+    typed_by = models.CharField(max_length=32, help_text="The panel model's name")
+    corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    corrected_at = models.DateTimeField(null=True)

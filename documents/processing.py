@@ -1,0 +1,129 @@
+"""From a stored file to figures, then from figures to typed panels. Each stage is a job."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+
+from documents.extraction import results
+from documents.extraction.panel_types import figure_word
+from documents.models import Figure, Panel, Paper, PaperFile
+from documents.signals import file_read
+from documents.storage import load, store
+from documents.summary import summarise
+from jobs.chunks import chunks
+from jobs.models import Queue
+from jobs.registry import job
+
+if TYPE_CHECKING:
+    from documents.extraction.panels.typer import PanelTyper
+
+FILES_TYPED_TOGETHER = 8  # about 400 panels: enough to fill a GPU
+FIGURES_IN_MEMORY = 64
+
+
+def process(file: PaperFile, priority: int | None = None) -> None:
+    """Read a file, or read it again."""
+    with transaction.atomic():
+        PaperFile.objects.filter(pk=file.pk).update(state=PaperFile.State.WAITING, problems=[])
+        read_file.enqueue(file.pk, priority=priority)
+        summarise(file.paper_id)
+
+
+def record_failure(message: str, file_id: int) -> None:
+    file = PaperFile.objects.get(pk=file_id)
+    file.problems.append({"name": "processing_failed", "message": message})
+    file.state = PaperFile.State.DONE
+    file.save(update_fields=["problems", "state"])
+    summarise(file.paper_id)
+
+
+def locked_file(file_id: int) -> PaperFile:
+    return PaperFile.objects.select_for_update(no_key=True).get(pk=file_id)
+
+
+@job(Queue.PDF, on_failure=record_failure)
+def read_file(file_id: int) -> None:
+    from documents.extraction.confinement import read_confined
+
+    file = PaperFile.objects.get(pk=file_id)
+    document = read_confined(load(file.content), {image.name: load(image.content) for image in file.images.all()})
+    figures = [stored_figure(found, position) for position, found in enumerate(document.figures)]
+    with transaction.atomic():
+        file = locked_file(file_id)
+        replace_figures(file, figures)
+        file.problems = [asdict(problem) for problem in document.problems]
+        file.state = PaperFile.State.READ if any(figure.image for figure in figures) else PaperFile.State.DONE
+        file.save(update_fields=["problems", "state"])
+        if file.kind != PaperFile.Kind.SUPPLEMENT:
+            fill_in(file.paper_id, document)
+        if file.state == PaperFile.State.READ:
+            type_panels.enqueue(file_id)
+        summarise(file.paper_id)
+        file_read.send(PaperFile, file=file, document=document)
+
+
+def stored_figure(found: results.Figure, position: int) -> Figure:
+    from documents.extraction.images import thumbnail
+
+    figure = Figure(position=position, label=found.label[:100], caption=found.caption, page=found.page, box=found.box)
+    if found.image:
+        figure.image, figure.thumbnail = store(found.image, ".jpg"), store(thumbnail(found.image), ".jpg")
+        figure.width, figure.height = found.width, found.height
+    return figure
+
+
+def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
+    """A figure that a curator has corrected stays as it is."""
+    corrected = file.figures.filter(panels__corrected_at__isnull=False)
+    kept = set(corrected.values_list("page", "label"))
+    file.figures.exclude(pk__in=corrected.values("pk")).delete()
+    for figure in figures:
+        figure.file, figure.paper_id = file, file.paper_id
+    Figure.objects.bulk_create(figure for figure in figures if (figure.page, figure.label) not in kept)
+
+
+def fill_in(paper_id: int, document: results.Document) -> None:
+    """A citation record knows its title and abstract better than we can read them."""
+    Paper.objects.filter(pk=paper_id, title="").update(title=document.title)
+    Paper.objects.filter(pk=paper_id, abstract="").update(abstract=document.abstract)
+
+
+@cache
+def current_typer() -> "PanelTyper":
+    from documents.extraction.panels.typer import PanelTyper
+
+    return PanelTyper.load()
+
+
+@job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=current_typer)
+def type_panels(*file_ids: int) -> None:
+    from documents.extraction.images import decode
+    from documents.extraction.panels.analysis import find_panels
+
+    untyped = Figure.objects.filter(file__in=file_ids, figure_word="").exclude(image="")
+    figures, typer = list(untyped), current_typer()
+    found: dict[int, list[results.Panel]] = {}
+    for some in chunks(figures, FIGURES_IN_MEMORY):
+        panels = find_panels([decode(load(figure.image)) for figure in some], typer)
+        found.update(zip((figure.pk for figure in some), panels, strict=True))
+    for file_id in file_ids:
+        with transaction.atomic():
+            file = locked_file(file_id)
+            # Asked again, since a twin of this job may have finished meanwhile.
+            for figure in untyped.filter(file=file, pk__in=found):
+                save_panels(figure, found[figure.pk], typer.name)
+            if not untyped.filter(file=file).exists():
+                file.state = PaperFile.State.DONE
+                file.problems = [problem for problem in file.problems if problem["name"] != "processing_failed"]
+                file.save(update_fields=["problems", "state"])
+            summarise(file.paper_id)
+
+
+def save_panels(figure: Figure, panels: list[results.Panel], model_name: str) -> None:
+    Panel.objects.bulk_create(
+        Panel(figure=figure, predicted_type=panel.type, typed_by=model_name, **asdict(panel)) for panel in panels
+    )
+    figure.figure_word = figure_word(panel.type for panel in panels)
+    figure.save(update_fields=["figure_word"])

@@ -1,0 +1,63 @@
+"""Full-text search of papers and captions: FTS5 on SQLite, GIN indexes on PostgreSQL.
+
+Both want every word, stem it, and take words in double quotes as a phrase.
+"""
+
+import re
+from typing import Any
+
+from django.db import connection, connections
+from django.db.models import Model
+from django.db.models.expressions import RawSQL
+
+from documents.models import Figure, Paper
+
+SEARCHED: dict[type[Model], tuple[str, ...]] = {
+    Paper: ("title", "authors", "abstract", "captions"),
+    Figure: ("caption",),
+}
+MAX_TERMS = 32
+
+
+def matching(model: type[Model], text: str) -> RawSQL:
+    """A subquery of the ids of the papers or figures that match what a user typed."""
+    terms = [" ".join(re.findall(r"[^\W_]+", term)) for term in re.findall(r'"[^"]*"|[^\s"]+', text)]
+    query = " ".join(f'"{term}"' for term in terms[:MAX_TERMS] if term) or '""'
+    table = model._meta.db_table
+    if connection.vendor == "sqlite":
+        return RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query])
+    return RawSQL(f"SELECT id FROM {table} WHERE {_vector(model)} @@ websearch_to_tsquery('english', %s)", [query])
+
+
+def create_indexes(using: str, **_: Any) -> None:
+    """Runs after every migration, because SQLite drops a table's triggers whenever Django alters the table."""
+    database = connections[using]
+    with database.cursor() as cursor:
+        for model in SEARCHED:
+            table = model._meta.db_table
+            if table not in database.introspection.table_names():
+                continue
+            gin = f"CREATE INDEX IF NOT EXISTS {table}_search ON {table} USING gin ({_vector(model)})"
+            for statement in _fts5_statements(table, SEARCHED[model]) if database.vendor == "sqlite" else [gin]:
+                cursor.execute(statement)
+
+
+def _vector(model: type[Model]) -> str:
+    # PostgreSQL would read "Wnt/Shh" as a file name and "a<b and c>d" as a tag.
+    text = " || ' ' || ".join(SEARCHED[model])
+    return f"to_tsvector('english', translate({text}, '/-.<>@', '      '))"
+
+
+def _fts5_statements(table: str, fields: tuple[str, ...]) -> list[str]:
+    index, columns = f"{table}_search", ", ".join(fields)
+    old, new = (", ".join(f"{row}.{field}" for field in ("id", *fields)) for row in ("old", "new"))
+    add = f"INSERT INTO {index} (rowid, {columns}) VALUES ({new});"
+    remove = f"INSERT INTO {index} ({index}, rowid, {columns}) VALUES ('delete', {old});"
+    return [
+        f"CREATE VIRTUAL TABLE IF NOT EXISTS {index} USING fts5"
+        f"({columns}, content={table}, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2')",
+        f"CREATE TRIGGER IF NOT EXISTS {index}_insert AFTER INSERT ON {table} BEGIN {add} END",
+        f"CREATE TRIGGER IF NOT EXISTS {index}_delete AFTER DELETE ON {table} BEGIN {remove} END",
+        f"CREATE TRIGGER IF NOT EXISTS {index}_update AFTER UPDATE OF {columns} ON {table}"
+        f" WHEN ({old}) IS NOT ({new}) BEGIN {remove} {add} END",
+    ]

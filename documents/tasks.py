@@ -1,0 +1,3 @@
+"""The modules that declare this app's jobs."""
+
+from documents import processing  # noqa: F401

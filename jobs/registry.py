@@ -1,0 +1,97 @@
+"""Declaring jobs and putting them in a queue.
+
+A job may run twice, or stop at any line, so each must be safe to repeat.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Least
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from jobs.models import Job, JobQuerySet, Priority, Queue
+from jobs.waking import wake
+
+running_job: ContextVar[Job | None] = ContextVar("running_job", default=None)
+_declared: dict[str, "JobType"] = {}
+
+
+class JobFailed(Exception):
+    """An expected failure, with a message for users. Trying again would not help."""
+
+
+class TryLater(Exception):
+    """Something outside is away for now. This does not use up an attempt."""
+
+    def __init__(self, message: str, delay: timedelta) -> None:
+        super().__init__(message)
+        self.delay = delay
+
+
+@dataclass(frozen=True)
+class JobType:
+    function: Callable[..., None]
+    queue: Queue
+    batch: int = 1  # above 1, the arguments of up to this many waiting jobs are joined into one call
+    every: timedelta | None = None
+    on_failure: Callable[..., None] | None = None  # called with the message, then the job's arguments
+    warm_up: Callable[[], object] | None = None  # called when a worker of the queue starts
+
+    @property
+    def name(self) -> str:
+        return f"{self.function.__module__}.{self.function.__name__}"
+
+    def __call__(self, *args: Any) -> None:
+        self.function(*args)
+
+    def key(self, *args: Any) -> str:
+        return hashlib.sha256(json.dumps([self.name, args]).encode()).hexdigest()
+
+    def jobs(self, *args: Any) -> JobQuerySet:
+        """The jobs with just these arguments."""
+        return Job.objects.filter(key=self.key(*args))
+
+    def enqueue(self, *args: Any, priority: int | None = None, delay: timedelta = timedelta()) -> None:
+        """Queue a call, unless the same one is waiting. By default it is as urgent as the job that asks for it."""
+        if priority is None:
+            priority = parent.priority if (parent := running_job.get()) else Priority.NORMAL
+        run_after = timezone.now() + delay
+        # The update locks the waiting twin until we commit, so that it cannot run without seeing our changes.
+        twins = self.jobs(*args).filter(state=Job.State.WAITING)
+        if not twins.update(priority=Least("priority", priority), run_after=Least("run_after", Value(run_after))):
+            Job.objects.create(
+                name=self.name, args=args, key=self.key(*args), queue=self.queue, priority=priority, run_after=run_after
+            )
+        if not delay:
+            transaction.on_commit(lambda: wake(self.queue), robust=True)
+
+
+def job(queue: Queue, **options: Any) -> Callable[[Callable[..., None]], JobType]:
+    """Declare a job. Its module must be imported by an app's `tasks` module."""
+
+    def declare(function: Callable[..., None]) -> JobType:
+        job_type = JobType(function, queue, **options)
+        _declared[job_type.name] = job_type
+        return job_type
+
+    return declare
+
+
+def job_types() -> dict[str, JobType]:
+    autodiscover_modules("tasks")
+    return _declared
+
+
+def report_progress(message: str) -> None:
+    """Say what the running job is doing, and stop it if it has been cancelled or given to another worker."""
+    job = running_job.get()
+    if job and not Job.objects.filter(claim=job.claim, state=Job.State.RUNNING).update(progress=message[:200]):
+        raise JobFailed("Cancelled.")

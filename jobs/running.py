@@ -1,0 +1,134 @@
+"""Claiming a job, running it, and recording how it ended."""
+
+import logging
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from django.db import close_old_connections, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from jobs.models import PRESUMED_DEAD_AFTER, Job, JobQuerySet, Queue
+from jobs.processes import heartbeat, is_known_dead, process_name
+from jobs.registry import JobFailed, TryLater, job_types, running_job
+from jobs.waking import wake
+
+MAX_ATTEMPTS = 3
+RETRY_DELAY = timedelta(seconds=3)  # times the attempts so far
+POLL_SECONDS = 0.2
+
+logger = logging.getLogger(__name__)
+
+
+def claim(queues: Sequence[str]) -> list[Job]:
+    """Take the most urgent due job, and others of its kind if they can share a call."""
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    due = Job.objects.due().filter(queue__in=queues).exclude(key__in=running.values("key")).order_by("priority", "id")
+    while first := due.first():
+        chosen = [first.pk]
+        job_type = job_types().get(first.name)
+        # A job that has failed before runs alone, so that one bad input cannot take others down with it.
+        if job_type and job_type.batch > 1 and first.attempts == 0:
+            alike = due.filter(name=first.name, priority=first.priority, attempts=0)
+            chosen = list(alike.values_list("pk", flat=True)[: job_type.batch])
+        token = uuid.uuid4()
+        if Job.objects.filter(pk__in=chosen, state=Job.State.WAITING).update(
+            state=Job.State.RUNNING,
+            claim=token,
+            process=process_name(),
+            attempts=F("attempts") + 1,
+            heartbeat_at=timezone.now(),
+        ):
+            return list(Job.objects.filter(claim=token).order_by("id"))
+    return []
+
+
+def run_next(queues: Sequence[str] = Queue.values) -> bool:
+    """Run one due job; say whether there was one."""
+    jobs = claim(queues)
+    if not jobs:
+        return False
+    first, started = jobs[0], time.monotonic()
+    ours = Job.objects.filter(claim=first.claim, state=Job.State.RUNNING)
+    outer = running_job.set(first)
+    try:
+        with heartbeat(lambda: ours.update(heartbeat_at=timezone.now())):
+            job_types()[first.name](*(arg for job in jobs for arg in job.args))
+    except TryLater as wait:
+        put_back(ours, str(wait), wait.delay)
+    except JobFailed as failure:
+        give_up(ours, str(failure))
+    except Exception as crash:
+        logger.exception("Job %s (%s) crashed on attempt %s", first.pk, first.name, first.attempts)
+        if not connection.in_atomic_block:
+            close_old_connections()
+        retry_or_give_up(ours, f"{type(crash).__name__}: {crash}", RETRY_DELAY * first.attempts)
+    else:
+        ours.update(state=Job.State.DONE, finished_at=timezone.now(), error="")
+        logger.info("Job %s (%s) took %.2f s", first.pk, first.name, time.monotonic() - started)
+    finally:
+        running_job.reset(outer)
+    return True
+
+
+def put_back(jobs: JobQuerySet, reason: str, delay: timedelta = timedelta()) -> None:
+    """Let running jobs wait again without counting this attempt."""
+    jobs.update(state=Job.State.WAITING, attempts=F("attempts") - 1, error=reason, run_after=timezone.now() + delay)
+
+
+def retry_or_give_up(jobs: JobQuerySet, reason: str, delay: timedelta = timedelta()) -> None:
+    give_up(jobs.filter(attempts__gte=MAX_ATTEMPTS), f"Failed {MAX_ATTEMPTS} times. {reason}")
+    jobs.update(state=Job.State.WAITING, error=reason, run_after=timezone.now() + delay)
+
+
+def give_up(jobs: JobQuerySet, reason: str, state: str = Job.State.FAILED) -> None:
+    for job in jobs.all():
+        with transaction.atomic():
+            ended = jobs.filter(pk=job.pk).update(state=state, error=reason, finished_at=timezone.now())
+            job_type = job_types().get(job.name)
+            if ended and job_type and job_type.on_failure:
+                job_type.on_failure(reason, *job.args)
+
+
+def cancel(jobs: JobQuerySet) -> None:
+    give_up(jobs.unfinished(), "Cancelled by an admin.", Job.State.CANCELLED)
+
+
+def retry(jobs: JobQuerySet) -> None:
+    ended = jobs.filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    queues = set(ended.values_list("queue", flat=True))
+    ended.update(state=Job.State.WAITING, attempts=0, run_after=timezone.now(), finished_at=None)
+    for queue in queues:
+        wake(queue)
+
+
+def abandoned() -> JobQuerySet:
+    """Running jobs whose process has died or fallen silent."""
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    silent_since = timezone.now() - PRESUMED_DEAD_AFTER
+    claims = running.values_list("claim", "process", "heartbeat_at")
+    return running.filter(
+        claim__in=[token for token, process, beat in claims if is_known_dead(process) or (beat and beat < silent_since)]
+    )
+
+
+def rescue_abandoned() -> None:
+    if (jobs := abandoned()).exists():
+        retry_or_give_up(jobs, "Its worker died or ran out of time.")
+
+
+def work_off(queues: Sequence[str] = Queue.values) -> None:
+    """Run jobs in this process until none is due."""
+    while run_next(queues):
+        pass
+
+
+def work_until(is_done: Callable[[], bool], queues: Sequence[str]) -> None:
+    """Run jobs in this process, beside any workers, until `is_done`: commands finish with or without a server."""
+    rescue_abandoned()
+    while not is_done():
+        if not run_next(queues):
+            time.sleep(POLL_SECONDS)
+            rescue_abandoned()

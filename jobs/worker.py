@@ -1,0 +1,44 @@
+"""What a Celery worker process does: announce itself, and run jobs when woken."""
+
+import os
+import time
+from typing import Any
+
+import psutil
+from celery import shared_task
+from celery.signals import worker_process_init
+from django.utils import timezone
+
+from jobs.models import Worker
+from jobs.processes import process_name, start_heartbeat
+from jobs.registry import job_types
+from jobs.running import run_next
+from jobs.waking import WORK_TASK, wake
+
+QUEUE_VARIABLE = "FIGTRIAGE_WORKER_QUEUE"  # spawned children learn their queue from the environment
+SHIFT_SECONDS = 60  # Celery's time limit is for a whole task, so a task must not take on new jobs for ever
+
+
+@shared_task(name=WORK_TASK)
+def work(queue: str) -> None:
+    end_of_shift = time.monotonic() + SHIFT_SECONDS
+    while run_next([queue]):
+        if time.monotonic() > end_of_shift:
+            wake(queue)
+            return
+
+
+@worker_process_init.connect
+def report_for_work(**_: Any) -> None:
+    queue, parent = os.environ[QUEUE_VARIABLE], psutil.Process(os.getppid())
+
+    def beat() -> None:
+        if not parent.is_running():
+            os._exit(1)  # nothing can wake an orphan, yet it would look alive
+        Worker.objects.update_or_create(process=process_name(), queue=queue, defaults={"heartbeat_at": timezone.now()})
+
+    start_heartbeat(beat)
+    beat()
+    for job_type in job_types().values():
+        if job_type.queue == queue and job_type.warm_up:
+            job_type.warm_up()

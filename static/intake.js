@@ -1,0 +1,127 @@
+// Uploads dropped files one to a request, so that there is no limit to their number and each shows its progress.
+
+import { request, showError } from "./site.js";
+
+const AT_ONCE = 3;
+const CLUTTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$)/i;
+
+const form = document.getElementById("add");
+const panel = document.getElementById("uploads");
+const waiting = [];
+let sending = 0;
+let current = null; // the label and the promised import that this page's drops go to
+let refreshTimer = null;
+
+function importFor(files) {
+  const label = form.elements.label.value;
+  if (current?.label !== label) {
+    const name = files.length > 1 ? `${files[0].name.slice(0, 200)} and ${files.length - 1} more` : files[0].name.slice(0, 255);
+    current = { label, batch: request(form.dataset.imports, "POST", { name, label }).then((reply) => reply.json()) };
+  }
+  return current.batch;
+}
+
+async function add(files) {
+  if (!files.length) return showError("There are no files in that.");
+  try {
+    const batch = await importFor(files);
+    history.replaceState(null, "", batch.page); // reloading shows the report, and its page links work
+    for (const file of files) waiting.push({ file, batch, line: lineFor(file) });
+    sendMore();
+  } catch (error) {
+    current = null;
+    showError(`Nothing was uploaded. ${error.message}`);
+  }
+}
+
+function lineFor(file) {
+  const line = document.getElementById("upload").content.firstElementChild.cloneNode(true);
+  line.querySelector("span").textContent = file.name;
+  return panel.querySelector("ul").appendChild(line);
+}
+
+function sendMore() {
+  while (sending < AT_ONCE && waiting.length) send(waiting.shift());
+  const left = sending + waiting.length;
+  const failed = panel.querySelectorAll("li").length - left;
+  panel.hidden = !left && !failed;
+  panel.querySelector("h2").textContent = [left && `${left} to upload`, failed && `${failed} not uploaded`].filter(Boolean).join(", ");
+}
+
+function send(upload) {
+  const { file, batch, line } = upload;
+  const body = new FormData();
+  body.append("files", file);
+  body.append("preview", "true");
+  const call = new XMLHttpRequest(); // fetch cannot report an upload's progress
+  call.open("POST", `${form.dataset.imports}${batch.id}/files/`);
+  call.setRequestHeader("X-CSRFToken", form.elements.csrfmiddlewaretoken.value);
+  call.upload.onprogress = ({ loaded, total }) => (line.querySelector("progress").value = loaded / total);
+  call.onloadend = () => {
+    sending -= 1;
+    if (call.status === 204) line.remove();
+    else offerRetry(upload, call.status ? `the server answered ${call.status}` : "the file or the server cannot be reached");
+    showReport(batch);
+    sendMore();
+  };
+  sending += 1;
+  call.send(body);
+}
+
+function offerRetry(upload, reason) {
+  const { file, line } = upload;
+  line.querySelector("span").textContent = `${file.name}: ${reason}.`;
+  line.querySelector("progress").hidden = true;
+  const button = line.querySelector("button");
+  button.hidden = false;
+  button.onclick = () => {
+    line.remove();
+    waiting.push({ ...upload, line: lineFor(file) });
+    sendMore();
+  };
+}
+
+/** Once shown, an unfinished report keeps itself up to date. */
+function showReport(batch) {
+  refreshTimer ??= setTimeout(() => {
+    refreshTimer = null;
+    htmx.ajax("GET", batch.page, { source: panel, target: "#report", swap: "outerHTML" });
+  }, 400);
+}
+
+async function filesIn(entry) {
+  if (CLUTTER.test(entry.name)) return [];
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const reader = entry.createReader();
+  const files = [];
+  // A folder is listed a hundred entries at a time.
+  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+    for (const child of entries) files.push(...(await filesIn(child)));
+  }
+  return files;
+}
+
+function addDropped(event) {
+  event.preventDefault();
+  delete form.dataset.dragging;
+  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+  const found = items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [item.getAsFile()]));
+  Promise.all(found).then((lists) => add(lists.flat()), (error) => showError(`Nothing was uploaded. ${error.message}`));
+}
+
+if (form) {
+  const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+  document.addEventListener("dragover", (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    form.dataset.dragging = "";
+  });
+  document.addEventListener("dragleave", () => delete form.dataset.dragging);
+  document.addEventListener("drop", (event) => carriesFiles(event) && addDropped(event));
+  form.addEventListener("change", ({ target }) => {
+    if (target.type !== "file") return;
+    add([...target.files].filter((file) => !file.webkitRelativePath.split("/").some((part) => CLUTTER.test(part))));
+    target.value = "";
+  });
+  addEventListener("beforeunload", (event) => panel.hidden || event.preventDefault());
+}

@@ -1,0 +1,11 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+urlpatterns = [
+    path("", include("triage_site.accounts.urls")),
+    path("", include("curation.urls")),
+    path("", include("classification.urls")),
+    path("", include("documents.urls")),
+    path("api/", SpectacularSwaggerSplitView.as_view(), name="api"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+]
