@@ -1,5 +1,6 @@
 """Labelled panels to learn from, and the folders and zips that they come in. Imports no torch."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -67,7 +68,7 @@ def read_examples(source: Path) -> Iterator[Example]:
 def _files_in(source: Path) -> Iterator[Files]:
     if source.is_dir():
         found = (path for path in source.rglob("*") if path.is_file())
-        yield _visible({path.relative_to(source).as_posix(): partial(path.open, "rb") for path in found})
+        yield _visible({path.relative_to(source).as_posix(): partial(io.FileIO, path) for path in found})
         return
     try:
         archive = zipfile.ZipFile(source)

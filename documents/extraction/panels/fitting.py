@@ -35,7 +35,7 @@ def calibrate(network: PanelNetwork, features: Tensor, labels: Tensor) -> None:
     logits = network.head(features)
     temperature = min(torch.logspace(-0.5, 0.5, 51), key=lambda value: float(cross_entropy(logits / value, labels)))
     for parameter in network.head[-1].parameters():
-        parameter /= temperature
+        parameter.div_(temperature)
 
 
 @torch.no_grad()

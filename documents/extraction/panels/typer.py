@@ -16,6 +16,7 @@ from documents.extraction.results import Panel, PixelBox
 SHIPPED_WEIGHTS = Path(__file__).with_name("panel_model.safetensors")
 BATCH_SIZES = {"cpu": 8, "cuda": 128}  # on a CPU, larger batches fall out of the cache
 EMBEDDING_SCALE = 127
+LOOK_ALIKE = 0.65  # cosine; on validation articles, anything from 0.3 to 0.8 gives about the same Figure-words
 
 
 def best_device() -> torch.device:
@@ -62,7 +63,7 @@ class PanelTyper:
 
     def _panels(self, boxes: Sequence[PixelBox], features: Tensor) -> list[Panel]:
         directions = nn.functional.normalize(self.network.projection(features))
-        confidences, types = self.network.head(features).softmax(1).max(1)
+        confidences, types = _pooled(self.network.head(features).softmax(1), directions).max(1)
         embeddings = (directions * EMBEDDING_SCALE).round().to(torch.int8).numpy()
         return [
             Panel(box, PANEL_TYPES[index], round(confidence, 3), embedding.tobytes())
@@ -70,6 +71,12 @@ class PanelTyper:
                 boxes, types.tolist(), confidences.tolist(), embeddings, strict=True
             )
         ]
+
+
+def _pooled(probabilities: Tensor, directions: Tensor) -> Tensor:
+    """Look-alikes in a figure vote on each other's type, since one stray tile of twenty changes its Figure-word."""
+    votes = (directions @ directions.T - LOOK_ALIKE).clamp(min=0).fill_diagonal_(1 - LOOK_ALIKE)
+    return votes @ probabilities / votes.sum(1, keepdim=True)
 
 
 def _crop(image: np.ndarray, box: PixelBox) -> np.ndarray:

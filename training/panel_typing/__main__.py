@@ -1,0 +1,49 @@
+"""Rebuild the panel model's weights: python -m training.panel_typing DATA"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from documents.extraction.panel_types import PANEL_TYPES
+from documents.extraction.panels import fitting
+from documents.extraction.panels.examples import Example
+from documents.extraction.panels.network import PanelNetwork
+from documents.extraction.panels.typer import SHIPPED_WEIGHTS, PanelTyper
+from training.panel_typing.corpus import articles_in, real_examples
+from training.panel_typing.drawn import drawn_examples
+from training.panel_typing.student import train_student
+from training.panel_typing.teacher import teacher_tokens
+
+STEPS = 6500
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that docs/panel-model.md describes")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--out", type=Path, default=SHIPPED_WEIGHTS)
+    arguments = parser.parse_args()
+    torch.manual_seed(0)
+
+    for_test, for_calibration = articles_in("test_articles.txt"), articles_in("calibration_articles.txt")
+    real = [example for example in real_examples(arguments.data) if example.article not in for_test]
+    training = [example for example in real if example.article not in for_calibration] + list(drawn_examples())
+    network = train_student(training, teacher_tokens([example.crop for example in training]), arguments.steps)
+    finish(network, training, [example for example in real if example.article in for_calibration])
+    arguments.out.write_bytes(network.to_bytes())
+
+
+def finish(network: PanelNetwork, training: Sequence[Example], calibration: Sequence[Example]) -> None:
+    """Fit the confidence, the embedding and the memory that retraining replays."""
+    typer = PanelTyper(network.to_bytes())
+    labels = torch.tensor([PANEL_TYPES.index(example.type) for example in calibration])
+    fitting.calibrate(network, typer.features([example.crop for example in calibration]), labels)
+    features = typer.features([example.crop for example in training])
+    fitting.fit_projection(network, features)
+    fitting.remember(network, features)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""The real panels of a data folder, and which articles are kept for testing.
+
+The folder holds panels/ (images and labels.tsv), split/ (figures and truth.jsonl), and the figures and PDFs that the
+files in labels/ point into.
+"""
+
+import csv
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pymupdf
+
+from documents.extraction.images import decode
+from documents.extraction.panels.examples import Example, read_examples
+
+LABELS = Path(__file__).with_name("labels")
+LONGEST_SIDE = 320  # as in panels/; more than the network sees
+PDF_ZOOM = 2.5
+
+
+def articles_in(list_name: str) -> set[str]:
+    return set((LABELS / list_name).read_text(encoding="utf-8").split())
+
+
+def article_key(article: str) -> str:
+    """One spelling for an article that several sets hold."""
+    return article.lower().split("/-/")[0].replace("/", "_")
+
+
+def real_examples(data: Path) -> Iterator[Example]:
+    for example in read_examples(data / "panels"):
+        yield Example(example.crop, example.type, article_key(example.article))
+    yield from _split_examples(data)
+    yield from boxed_examples(data, "panels.tsv")
+    yield from boxed_examples(data, "blot_strips.tsv")
+
+
+def boxed_examples(data: Path, sheet_name: str) -> Iterator[Example]:
+    with (LABELS / sheet_name).open(encoding="utf-8") as sheet:
+        for row in csv.DictReader(sheet, delimiter="\t"):
+            box = [int(edge) for edge in row["box"].split()]
+            yield Example(cut(data / row["file"], int(row["page"] or 0), box), row["type"], row["article"])
+
+
+def cut(file: Path, page: int, box: list[int]) -> np.ndarray:
+    """A box is in pixels of an image (page 0), or of a PDF's page at PDF_ZOOM."""
+    left, top, right, bottom = box
+    crop = _pixels(file, page)[top:bottom, left:right]
+    scale = min(LONGEST_SIDE / max(crop.shape), 1)
+    size = [max(round(length * scale), 1) for length in crop.shape[1::-1]]
+    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
+
+
+def split_figures(data: Path) -> list[dict]:
+    return [json.loads(line) for line in (data / "split" / "truth.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def _split_examples(data: Path) -> Iterator[Example]:
+    for figure in split_figures(data):
+        for box, panel_type in zip(figure["boxes"], figure.get("types") or [], strict=False):
+            if panel_type:
+                yield Example(cut(data / "split" / figure["image"], 0, box), panel_type, article_key(figure["article"]))
+
+
+@lru_cache(maxsize=1)
+def _pixels(file: Path, page: int) -> np.ndarray:
+    if not page:
+        return decode(file.read_bytes())
+    with pymupdf.open(file) as pdf:
+        return np.array(pdf[page - 1].get_pixmap(matrix=pymupdf.Matrix(PDF_ZOOM, PDF_ZOOM)).pil_image())
