@@ -4,3 +4,6 @@ from django.dispatch import Signal
 papers_added = Signal()  # also with `paper_ids`
 decisions_changed = Signal()
 topic_edited = Signal()  # its description or target recall may differ
+
+# Sent with `model` and `problem` when a model that is needed no longer loads.
+model_broke = Signal()

@@ -1,23 +1,71 @@
 import hashlib
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from classification.models.topics import Membership, Topic
+from classification.recipe import Recipe
+from documents.storage import StoredName
 
+LIKENESS = "likeness"  # the method of a topic that has nothing to learn from yet
 SCORE_STEPS = 2**40
 TIE_BITS = 20
 
 
 class TrainedModel(models.Model):
+    """Whatever has ranked a topic, or could. Nearly every page loads the one in use, so the row is kept small."""
+
+    class State(models.TextChoices):
+        TRAINING = "training"
+        READY = "ready"
+        FAILED = "failed"
+        BROKEN = "broken", "No longer loads"
+
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="trained_models")
     method = models.CharField(max_length=20)
+    options = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.READY)
+    problem = models.TextField(blank=True, help_text="Why it failed, no longer loads or could not be refitted")
+    automatic = models.BooleanField(default=True, help_text="Fitted by the topic itself, and not at an admin's request")
+    requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    retired_at = models.DateTimeField(null=True, help_text="When an admin last put another model in its place")
+
+    content = StoredName(blank=True)
     cutoff = models.FloatField(null=True, help_text="None for the ranking by likeness to the description")
     cutoff_is_provisional = models.BooleanField(default=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    target_recall = models.FloatField(null=True)
+    relevant = models.IntegerField(default=0, help_text="How many relevant papers it learned from")
+    irrelevant = models.IntegerField(default=0)
+    sampled_relevant = models.IntegerField(default=0, help_text="How many of the relevant ones came up at random")
+    sampled_relevant_needed = models.IntegerField(default=0, help_text="How many would back the cut-off")
+    sources = models.JSONField(default=list)
+    metrics = models.JSONField(default=dict, help_text="Of its out-of-fold scores")
+    versions = models.JSONField(default=dict, help_text="Of the libraries")
+    panel_models = models.JSONField(default=list, help_text="Those that typed the panels it learned from")
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="Of all that it learned from")
+    seconds = models.FloatField(default=0, help_text="How long it took to train")
 
     def __str__(self) -> str:
         return f"{self.method} #{self.pk}"
+
+    @property
+    def is_likeness(self) -> bool:
+        return self.method == LIKENESS
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.method, self.options)
+
+    @property
+    def title(self) -> str:
+        return "Likeness to the description" if self.is_likeness else self.recipe.title
+
+
+class TrainingPapers(models.Model):
+    model = models.OneToOneField(TrainedModel, models.CASCADE, primary_key=True, related_name="training_papers")
+    decisions = models.JSONField(help_text="[paper id, decision, origin] for each")
 
 
 class Prediction(models.Model):
@@ -28,6 +76,7 @@ class Prediction(models.Model):
     model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="predictions")
     score = models.FloatField(null=True)
     place = models.BigIntegerField(help_text="The queue's sort key: see place_for")
+    unseen_changes = models.IntegerField(default=0, help_text="How often the paper has changed since it was scored")
 
     class Meta:
         indexes = [models.Index(fields=["topic", "place"])]

@@ -1,0 +1,64 @@
+"""Fitting a recipe to a topic's decisions, and recording what went into the model."""
+
+import time
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from classification import model_files
+from classification.examples import REMEMBERED_PAPERS, Examples, evidence_by_id
+from classification.methods.evidence import FIGURES, Evidence
+from classification.models import Topic, TrainedModel, TrainingPapers
+from documents.models import Panel
+from jobs.chunks import chunks
+from jobs.registry import report_progress
+
+
+def fit(model: TrainedModel, examples: Examples) -> None:
+    """Fills in the model and stores its file, but leaves saving it to `record`. Raises TrainingError."""
+    from classification.methods.training import train
+
+    started, topic = time.monotonic(), model.topic
+    undecided, undecided_count = _undecided(topic)
+    trained = train(
+        model.method,
+        examples.papers,
+        examples.labels,
+        examples.origins,
+        topic.target_recall,
+        model.recipe.all_options,
+        progress=lambda share, step: report_progress(f"{step} ({share:.0%})"),
+        undecided=undecided,
+    )
+    model.content = model_files.save(trained)
+    model.state, model.problem = TrainedModel.State.READY, ""
+    model.cutoff, model.cutoff_is_provisional = trained.cutoff, trained.provisional
+    model.target_recall = trained.target_recall
+    model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
+    model.sampled_relevant, model.sampled_relevant_needed = trained.sampled_relevant, trained.sampled_relevant_needed
+    model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
+    model.panel_models = _panel_models(examples) if FIGURES in trained.sources else []
+    model.fingerprint = examples.fingerprint
+    model.seconds = time.monotonic() - started
+
+
+@transaction.atomic
+def record(model: TrainedModel, examples: Examples) -> None:
+    model.save()
+    TrainingPapers(model=model, decisions=examples.decisions).save()
+
+
+def _undecided(topic: Topic) -> tuple[Sequence[Evidence], int]:
+    """A random sample, which is enough to know how common a word is, and how many there are in all."""
+    undecided = topic.papers.filter(decision="")
+    sample = undecided.order_by("lottery").values_list("paper", flat=True)[:REMEMBERED_PAPERS]
+    return list(evidence_by_id(sorted(sample)).values()), undecided.count()
+
+
+def _panel_models(examples: Examples) -> list[str]:
+    with_panels = (pk for pk, paper in zip(examples.paper_ids, examples.papers, strict=True) if paper.panel_counts)
+    names: set[str] = set()
+    for some in chunks(with_panels):
+        panels = Panel.objects.filter(figure__paper__in=some, figure__shown=True)
+        names.update(panels.values_list("typed_by", flat=True).distinct())
+    return sorted(names - {""})
