@@ -43,8 +43,11 @@ INSTALLED_APPS = [
     "triage_site",
     "triage_site.accounts",
     "curation",
+    "curation.intake",
     "classification",
     "documents",
+    "documents.fetching",
+    "documents.identity",
     "jobs",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -89,6 +92,7 @@ TEMPLATES = [
     }
 ]
 TIME_ZONE = env("FIGTRIAGE_TIME_ZONE", "UTC")
+WORD_VECTORS = env("FIGTRIAGE_WORD_VECTORS", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 DATABASES: dict[str, Any]
@@ -115,6 +119,20 @@ JOBS_CELERY_APP = "triage_site.celery.app"
 REDIS_URL = env("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"connect_args": {"timeout": 30}}
+
+SERVICE_URLS = {
+    name: env(f"FIGTRIAGE_{name}_URL") or default
+    for name, default in {
+        "EUTILS": "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/",
+        "IDCONV": "https://pmc.ncbi.nlm.nih.gov/tools/idconv/api/v1/articles/",
+        "PMC": "https://pmc-oa-opendata.s3.amazonaws.com/",
+        "EUROPEPMC": "https://www.ebi.ac.uk/europepmc/webservices/rest/",
+        "PUBTATOR": "https://www.ncbi.nlm.nih.gov/research/pubtator3-api/",
+    }.items()
+}
+NCBI_API_KEY = env("FIGTRIAGE_NCBI_API_KEY", "")
+CONTACT_EMAIL = env("FIGTRIAGE_CONTACT_EMAIL", "")
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is held open; pages send one a request
 
 MEDIA_ROOT = HOME / "files"
 STORAGES: dict[str, Any] = {

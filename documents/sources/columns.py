@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from documents.sources.identifiers import Kind, identifier_in
+from documents.sources.identifiers import Kind, holds_several, identifier_in
 from documents.sources.labels import decision_for
 
 # Headings in lower case without spaces and punctuation, the most trusted first. They are those of PubMed, Embase,
@@ -47,7 +47,8 @@ def named_columns(headings: Sequence[str]) -> dict[str, int]:
 
 
 def holds_identifier(cell: str, bare_number: Kind | None = "pmid") -> bool:
-    return len(cell.split()) <= MAX_IDENTIFIER_WORDS and identifier_in(cell, bare_number) is not None
+    is_short = len(cell.split()) <= MAX_IDENTIFIER_WORDS
+    return is_short and identifier_in(cell, bare_number) is not None and not holds_several(cell)
 
 
 def identifier_column(header: Sequence[str], columns: Sequence[Sequence[str]], has_titles: bool) -> int | None:

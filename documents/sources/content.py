@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from typing import IO
 
 from bs4 import UnicodeDammit
 from lxml import etree
@@ -15,16 +16,20 @@ TOO_LARGE = f"The file holds more than {MAX_FILE_BYTES // 2**20} MB. Split it in
 ENCODINGS = ["utf-8", "windows-1252"]  # in this order, unless a byte-order mark says otherwise
 
 
+def read_whole(file: IO[bytes] | gzip.GzipFile) -> bytes:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableFile(TOO_LARGE)
+    return data
+
+
 def gunzipped(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        return read_whole(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableFile("The gzip file is damaged or cut short. Download or compress it again.") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise UnreadableFile(TOO_LARGE)
-    return data
 
 
 def decoded(data: bytes) -> str:

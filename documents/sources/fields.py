@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from documents.sources.identifiers import KINDS, identifier_in, named_identifiers, not_an_identifier
+from documents.sources.identifiers import KINDS, holds_several, identifier_in, named_identifiers, not_an_identifier
 from documents.sources.labels import decision_for, label_problem, rayyan_decision
 from documents.sources.records import Record, tidy, year_in
 
@@ -29,6 +29,8 @@ def record_from(fields: Mapping[str, str], place: str, label_heading: str = "") 
     unread = _identify(record, fields)
     if unread and not record.identifier and not record.has_content:
         record.problem = not_an_identifier(tidy(unread))
+    elif crowded := next(filter(holds_several, (fields.get("pmid", ""), fields.get("identifier", ""))), ""):
+        record.problem = f"“{tidy(crowded)[:80]}” holds several identifiers. Give each paper a row of its own."
     return record
 
 

@@ -1,15 +1,17 @@
 """Tell a user's file by its content, whatever its name, and read it."""
 
-import io
 import re
 import zipfile
+from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import chain
+from typing import IO
 
 from lxml import etree
 
 from documents.sources import citations
-from documents.sources.content import MAX_FILE_BYTES, TOO_LARGE, decoded, gunzipped, xml_tree
+from documents.sources.archives import DAMAGE
+from documents.sources.content import decoded, gunzipped, xml_tree
 from documents.sources.grids import Row, workbook_sheets
 from documents.sources.identifiers import read_identifier_list
 from documents.sources.pubmed_xml import read_pubmed_xml
@@ -32,21 +34,27 @@ NO_PAPERS = (
 class FileKind(Enum):
     PDF = auto()
     JATS = auto()
-    ARCHIVE = auto()
     RECORDS = auto()
 
 
+def is_archive(file: IO[bytes]) -> bool:
+    """Whether it is a zip of files, which a workbook is not. Leaves the file at its start."""
+    try:
+        return file.read(4) in ZIP_SIGNATURES and "[Content_Types].xml" not in zipfile.ZipFile(file).namelist()
+    except DAMAGE:
+        return True  # unpacking it will say what is wrong
+    finally:
+        file.seek(0)
+
+
 def kind_of(data: bytes) -> FileKind:
-    if data.startswith(ZIP_SIGNATURES):
-        return FileKind.RECORDS if _is_office_file(data) else FileKind.ARCHIVE
     if b"%PDF-" in data[:HEAD_BYTES]:
         return FileKind.PDF
     return FileKind.JATS if JATS_ROOT.match(data[:HEAD_BYTES]) else FileKind.RECORDS
 
 
-def read_records(data: bytes, label_column: str = "") -> list[Record]:
-    """The papers in a citation file, label sheet, set or list of identifiers. Raises UnreadableFile."""
-    parts = (part.records(label_column) if isinstance(part, Table) else [part] for part in read_contents(data))
+def records_in(contents: Sequence[Record | Table], label_column: str = "") -> list[Record]:
+    parts = (part.records(label_column) if isinstance(part, Table) else [part] for part in contents)
     records = list(chain.from_iterable(parts))
     if not any(record.identifier or record.has_content for record in records):
         raise UnreadableFile(records[0].problem if len(records) == 1 and records[0].problem else NO_PAPERS)
@@ -54,9 +62,10 @@ def read_records(data: bytes, label_column: str = "") -> list[Record]:
 
 
 def read_contents(data: bytes) -> list[Record | Table]:
-    """Tables are left unread, since the user may have to say which column is the label."""
-    if len(data) > MAX_FILE_BYTES:
-        raise UnreadableFile(TOO_LARGE)
+    """What a citation file, label sheet, set or list of identifiers holds. Raises UnreadableFile.
+
+    Tables are left for `records_in`, since the user may first have to say which column is the label.
+    """
     data = gunzipped(data)
     if not data.strip():
         raise UnreadableFile("The file is empty.")
@@ -103,10 +112,3 @@ def _listed(rows: list[Row]) -> list[Record]:
     cells = dict(rows)
     lines = ("\t".join(cells.get(number, ())) for number in range(1, max(cells, default=0) + 1))
     return list(read_identifier_list("\n".join(lines)))
-
-
-def _is_office_file(data: bytes) -> bool:
-    try:
-        return "[Content_Types].xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except zipfile.BadZipFile:
-        return False

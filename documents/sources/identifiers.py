@@ -79,6 +79,11 @@ def identifier_in(cell: str, bare_number: Kind | None = "pmid") -> Identifier | 
     return Identifier("pmid", digits) if bare_number == "pmid" else None
 
 
+def identifier_in_file_name(stem: str) -> Identifier | None:
+    """The PMID or PMCID in a name such as "123", "PMID_123", "PMC123" or "30237511_Smith (1)"."""
+    return identifier_in(stem) or next(iter(find_identifiers(re.sub(r"[_-]", " ", stem))), None)
+
+
 def holds_several(cell: str) -> bool:
     return not _whole_number(cell) and len(find_identifiers(cell)) > 1
 

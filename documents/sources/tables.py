@@ -41,12 +41,15 @@ class Table:
             headings.append(heading if heading and heading not in headings else f"{heading or 'Column'} {number}")
         return headings
 
+    def column(self, heading: str) -> list[str]:
+        return _column(self.rows, self.headings.index(heading))
+
     def label_candidates(self) -> list[str]:
         return [
             heading
             for position, heading in enumerate(self.headings)
             if position not in self.fields.values()
-            and columns.could_be_label(heading, _column(self.rows, position), len(self.headings))
+            and columns.could_be_label(heading, self.column(heading), len(self.headings))
         ]
 
     def label_position(self, label_column: str = "") -> int | None:
@@ -146,6 +149,9 @@ def _is_list(table: Table) -> bool:
     """Lists may have several identifiers on a line, where a table has one paper a row."""
     if len(table.fields) > 1 or "title" in table.fields or _filled(table.header) > 1 or table.label_candidates():
         return False
+    row_numbers = [str(number) for number in range(1, len(table.rows) + 1)]
+    if len(table.rows) > 1 and len(table.headings) == 2 and _column(table.rows, 0) == row_numbers:
+        return table.fields.get("identifier") != 1
     is_headed = "identifier" not in table.fields or columns.plain("".join(table.header)) in columns.IDENTIFIER_HEADINGS
     return not is_headed or any(_filled(cells) > 1 or holds_several("".join(cells)) for _, cells in table.rows)
 

@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from documents.sources.archives import files_under, unzip
-from documents.sources.files import FileKind, kind_of, read_records
+from documents.sources.files import FileKind, is_archive, kind_of
 from documents.sources.records import UnreadableFile
+from tests.documents.sources.reading import read_records
 
 MEDLINE = """
 PMID- 123
@@ -43,6 +44,7 @@ def zipped(files):
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writing:
         for name, data in files.items():
             writing.writestr(name, data)
+    archive.seek(0)
     return archive
 
 
@@ -101,7 +103,7 @@ def test_an_unreadable_file_names_the_cause(data, cause):
 def test_kinds_of_file():
     assert kind_of(b"\n%PDF-1.7") is FileKind.PDF
     assert kind_of(b'<?xml version="1.0"?>\n<!DOCTYPE article>\n<article>') is FileKind.JATS
-    assert kind_of(zipped({"a.pdf": b"%PDF-"}).getvalue()) is FileKind.ARCHIVE
+    assert is_archive(zipped({"a.pdf": b"%PDF-"})) and not is_archive(zipped({"[Content_Types].xml": b""}))
     assert kind_of(ENDNOTE.encode()) is FileKind.RECORDS
 
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from documents.sources.files import read_records
 from documents.sources.records import UnreadableFile
 from documents.sources.tables import AmbiguousLabel
+from tests.documents.sources.reading import read_records
 
 SHEET = "pmid,title,label\n30237511,Café cells,1\n31072831,Naïve cells,0\n31248985,Other cells,\n"
 EXPECTED = [
@@ -95,6 +95,11 @@ def test_a_tools_own_numbering_is_not_a_pmid_and_counts_are_not_labels():
 
 def test_a_list_under_a_heading_may_have_several_identifiers_on_a_line():
     assert decisions("PMIDs\n123, 456\n789") == [("123", ""), ("456", ""), ("789", "")]
+
+
+def test_row_numbers_are_not_pmids_and_a_crowded_cell_is_reported():
+    assert decisions("1,30237511\n2,30237512\n3,30237513") == [(f"3023751{n}", "") for n in (1, 2, 3)]
+    assert "several" in read_records(b"pmid,label\nPMID:1 PMID:2,yes")[0].problem
 
 
 def test_an_export_reads_back_with_its_decisions():

@@ -1,0 +1,171 @@
+"""Imports, attached files, merges and saved queries, under /api/topics/<topic_id>/."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import status, viewsets
+from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer, Serializer
+
+from classification.access import InTopic
+from curation.intake import merging, report, serializers
+from curation.intake.attaching import attach
+from curation.intake.importing import Intake, resume_source, retry_import, start_import
+from curation.intake.models import Import, Merge, SavedQuery, Status
+from curation.intake.queries import run_soon, save_query
+from curation.intake.undoing import undo_import
+from curation.intake.views.papers import paper_in
+from documents.identity.files import set_removed
+from documents.models import PaperFile
+from documents.sources.records import UnreadableFile
+
+
+def validated(serializer: type[Serializer], request: Request) -> dict[str, Any]:
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
+
+
+class CuratorViewSet(InTopic, viewsets.ReadOnlyModelViewSet):
+    read_role = write_role = "curator"
+    lookup_value_converter = "int"
+
+    def reply(self, instance: Any, code: int = status.HTTP_200_OK) -> Response:
+        instance.refresh_from_db()
+        return Response(self.get_serializer(instance).data, code)
+
+    def handle_exception(self, error: Exception) -> Response:
+        is_users_fault = isinstance(error, UnreadableFile | merging.CannotMerge)
+        return super().handle_exception(ValidationError(str(error)) if is_users_fault else error)
+
+
+class Imports(CuratorViewSet):
+    queryset = Import.objects.none()
+    serializer_class = serializers.ImportSerializer
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return self.topic.imports.prefetch_related("sources").order_by("-pk")
+
+    @extend_schema(request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer})
+    def create(self, request: Request, **_: Any) -> Response:
+        """Add identifiers and files of any kind. Ask for the import again until it is `finished`."""
+        batch = start_import(self.topic, request.user.pk, **validated(serializers.NewImportSerializer, request))
+        return self.reply(batch, status.HTTP_201_CREATED)
+
+    @extend_schema(request=serializers.FilesSerializer, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def files(self, request: Request, **_: Any) -> Response:
+        """Add more files to an import."""
+        batch, given = self.get_object(), validated(serializers.FilesSerializer, request)
+        if batch.undone_at:
+            raise ValidationError("This import has been undone. Start another.")
+        intake = Intake(batch, given["label_column"], given["preview"])
+        for file in given["files"]:
+            intake.add_file(file.name, file)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("status", enum=Status.values)], responses=serializers.RowSerializer(many=True)
+    )
+    @action(detail=True)
+    def rows(self, request: Request, **_: Any) -> Response:
+        """What became of each thing that the import was given."""
+        page = self.paginate_queryset(report.rows_of(self.get_object(), request.query_params.get("status", "")))
+        return self.get_paginated_response(serializers.RowSerializer(page, many=True).data)
+
+    @extend_schema(request=serializers.ColumnsSerializer)
+    @action(detail=True, methods=["post"])
+    def columns(self, request: Request, **_: Any) -> Response:
+        """Name the label column of a sheet that is waiting for it."""
+        batch, given = self.get_object(), validated(serializers.ColumnsSerializer, request)
+        resume_source(get_object_or_404(batch.sources, pk=given["source"]), given["label_column"])
+        return self.reply(batch)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, **_: Any) -> Response:
+        retry_import(batch := self.get_object())
+        return self.reply(batch)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, **_: Any) -> Response:
+        undo_import(batch := self.get_object(), request.user)
+        return self.reply(batch)
+
+
+class Files(CuratorViewSet):
+    queryset = PaperFile.objects.none()
+    serializer_class = serializers.AttachedFileSerializer
+
+    def get_queryset(self) -> QuerySet[PaperFile]:
+        return PaperFile.objects.filter(paper__memberships__topic=self.topic).order_by("-pk")
+
+    @extend_schema(request=serializers.AttachmentSerializer, responses={201: serializers.AttachedFileSerializer})
+    def create(self, request: Request, **_: Any) -> Response:
+        """Attach a PDF or a supplement to a paper."""
+        given = validated(serializers.AttachmentSerializer, request)
+        file = attach(paper_in(self.topic, given["paper"]), given["file"].name, given["file"], given["supplement"])
+        return self.reply(file, status.HTTP_201_CREATED)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def remove(self, request: Request, **_: Any) -> Response:
+        set_removed(file := self.get_object(), True)
+        return self.reply(file)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, **_: Any) -> Response:
+        set_removed(file := self.get_object(), False)
+        return self.reply(file)
+
+
+class Merges(CuratorViewSet):
+    queryset = Merge.objects.none()
+    serializer_class = serializers.MergeSerializer
+
+    def get_queryset(self) -> QuerySet[Merge]:
+        return Merge.objects.filter(kept__memberships__topic=self.topic).order_by("-pk")
+
+    def create(self, request: Request, **_: Any) -> Response:
+        """Make one paper of two, with the decisions of both."""
+        given = validated(serializers.MergeSerializer, request)
+        kept, absorbed = (paper_in(self.topic, given[name]) for name in ("kept_id", "absorbed_id"))
+        return self.reply(merging.merge(kept.pk, absorbed.pk, request.user.pk), status.HTTP_201_CREATED)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, **_: Any) -> Response:
+        merging.undo_merge(step := self.get_object(), request.user.pk)
+        return self.reply(step)
+
+
+class SavedQueries(InTopic, viewsets.ModelViewSet):
+    read_role = "admin"
+    lookup_value_converter = "int"
+    queryset = SavedQuery.objects.none()
+    serializer_class = serializers.SavedQuerySerializer
+
+    def get_queryset(self) -> QuerySet[SavedQuery]:
+        return self.topic.saved_queries.order_by("pk")
+
+    def perform_create(self, serializer: BaseSerializer) -> None:
+        self.perform_update(serializer)
+
+    def perform_update(self, serializer: BaseSerializer) -> None:
+        query = serializer.instance = serializer.instance or SavedQuery(topic=self.topic)
+        for field, value in serializer.validated_data.items():
+            setattr(query, field, value)
+        save_query(query)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def run(self, request: Request, **_: Any) -> Response:
+        run_soon(query := self.get_object())
+        return Response(self.get_serializer(query).data)

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class IntakeConfig(AppConfig):
+    name = "curation.intake"
+
+    def ready(self) -> None:
+        from curation.intake import merging  # noqa: F401  (connects its receiver)

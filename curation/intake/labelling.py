@@ -1,0 +1,48 @@
+"""Turning an import's labels into decisions, without overturning anyone's in silence."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from classification.deciding import decide, in_force
+from classification.models import Decision, Membership, Origin
+from curation.intake.models import Import, Row
+
+CURATOR_DIFFERS = "Labelled {}, but a curator has decided otherwise. The curator's decision stands."
+IMPORT_DIFFERS = "Labelled {}, but {} at {}. The first label stands."
+REPLACES_IMPORT = "Replaces a different label from an earlier import."
+
+
+def record_labels(batch: Import, rows: Sequence[Row], membership_ids: Mapping[int, int]) -> None:
+    """Decide each labelled row's paper, or tell on the row why not. `membership_ids` are by paper id."""
+    labelled = _first_labels(batch, [(row.paper_id, row) for row in rows if row.paper_id and row.decision])
+    by_membership = {membership_ids[paper_id]: row for paper_id, row in labelled.items()}
+    decided = Membership.objects.filter(pk__in=by_membership).exclude(decision="")
+    standing = dict(decided.values_list("pk", "decision"))
+    differing = {pk: row for pk, row in by_membership.items() if standing.get(pk) != row.decision}
+    by_curators = _decided_by_curators([pk for pk in differing if pk in standing])
+    for pk, row in differing.items():
+        if pk in by_curators:
+            row.problem = CURATOR_DIFFERS.format(row.decision)
+        elif pk in standing:
+            row.note = REPLACES_IMPORT
+    verdicts = {pk: row.decision for pk, row in differing.items() if pk not in by_curators}
+    decide(batch.topic, verdicts, batch.user_id, Origin.IMPORTED, batch=batch.decisions)
+
+
+def _first_labels(batch: Import, rows: Sequence[tuple[int, Row]]) -> dict[int, Row]:
+    """The rows that are the import's first word on their papers, by paper id."""
+    # Found through their papers: through the import, each chunk would scan all that came before it.
+    earlier = Row.objects.filter(paper__in=dict(rows)).exclude(decision="").order_by("-pk")
+    first = {row.paper_id: row for row in earlier if row.batch_id == batch.pk}
+    for paper_id, row in rows:
+        other = first.setdefault(paper_id, row)
+        if other.decision != row.decision:
+            row.problem = IMPORT_DIFFERS.format(row.decision, other.decision, other.place)
+    return {paper_id: row for paper_id, row in rows if first[paper_id] is row}
+
+
+def _decided_by_curators(membership_ids: Sequence[int]) -> set[int]:
+    histories = defaultdict(list)
+    for step in Decision.objects.filter(membership__in=membership_ids):
+        histories[step.membership_id].append(step)
+    return {pk for pk, steps in histories.items() if any(step.origin != Origin.IMPORTED for step in in_force(steps))}

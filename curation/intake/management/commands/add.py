@@ -1,0 +1,129 @@
+import os
+import time
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import transaction
+from tqdm import tqdm
+
+from classification.models import Topic
+from classification.scoring import is_up_to_date
+from curation.intake import report
+from curation.intake.importing import Intake, name_for
+from curation.intake.models import Import, Source, Status
+from documents.fetching.models import Lookup
+from documents.fetching.tasks import start_lookups
+from documents.sources.archives import files_under
+from documents.sources.identifiers import find_identifiers
+from documents.sources.labels import decision_for
+from documents.sources.records import tidy
+from jobs.command import DatabaseCommand
+from jobs.models import Queue
+from jobs.running import work_until
+
+FILE_SUFFIXES = {".pdf", ".zip", ".csv", ".tsv", ".txt", ".xlsx", ".xml", ".ris", ".nbib", ".jsonl", ".gz"}
+LISTED_PROBLEMS = 200
+SECONDS_BETWEEN_REPORTS = 3
+
+
+def label(word: str) -> str:
+    if not (decision := decision_for(word)):
+        raise ArgumentTypeError(f"“{word}” is no label: use relevant, irrelevant or maybe")
+    return decision
+
+
+class Command(DatabaseCommand):
+    help = "Add papers to a topic, and wait until they are fetched, read and scored."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "sources",
+            nargs="+",
+            metavar="SOURCE",
+            help="a PDF, folder, zip, citation file, label sheet or .jsonl(.gz) set; or PMIDs, PMCIDs and DOIs",
+        )
+        parser.add_argument("--topic", required=True, help="the topic's name; it is created if it is new")
+        parser.add_argument("--label-column", default="", help="the heading of a sheet's label column, or “none”")
+        parser.add_argument("--label", type=label, help="the decision for papers that come without one")
+
+    def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **_: Any) -> None:
+        batch = self.topic_named(tidy(topic)).imports.create(name=name_for(sources), label=label or "")
+        self.take_in(Intake(batch, label_column), sources)
+        self.finish(batch)
+        self.tell(batch)
+
+    def topic_named(self, name: str) -> Topic:
+        longest = Topic._meta.get_field("name").max_length or 0
+        if not 0 < len(name) <= longest:
+            raise CommandError(f"A topic's name must have 1 to {longest} characters.")
+        with transaction.atomic():
+            topic, _ = Topic.objects.get_or_create(name__iexact=name, defaults={"name": name})
+        if topic.archived:
+            raise CommandError(f"“{topic}” is archived. An admin can reopen it in its settings.")
+        return topic
+
+    def take_in(self, intake: Intake, sources: list[str]) -> None:
+        paths, typed = [], []
+        for source in sources:
+            if os.path.isdir(source):  # noqa: PTH112  (pathlib raises on a long list of identifiers)
+                paths += (found := files_under(Path(source)))
+                if not found:
+                    intake.refuse(source, "The folder holds no files.")
+            elif os.path.exists(source):  # noqa: PTH110
+                paths.append(Path(source))
+            elif find_identifiers(source) and ("://" in source or Path(source).suffix.lower() not in FILE_SUFFIXES):
+                typed.append(source)
+            else:
+                intake.refuse(source, "There is no such file, and this is not a PMID, PMCID or DOI.")
+        if typed:
+            intake.add_text("\n".join(typed), name="Command line")
+        for path in tqdm(paths, "Storing", unit=" files", delay=1):
+            try:
+                with path.open("rb") as file:
+                    intake.add_file(str(path), file)
+            except OSError as error:
+                intake.refuse(str(path), f"The file cannot be read or stored: {error.strerror}.")
+
+    def finish(self, batch: Import) -> None:
+        """Each stage serves only its own queues, so that optional fetching never holds the command up."""
+        while not report.is_finished(batch):
+            self.stage("Reading", batch, report.is_reading, [Queue.PDF, Queue.PANELS])
+            start_lookups()
+            self.stage("Fetching", batch, report.is_fetching, [Queue.FETCH])
+        self.stage("Scoring", batch, lambda _: not is_up_to_date(batch.topic), [Queue.RANKING])
+
+    def stage(self, name: str, batch: Import, is_busy: Callable[[Import], bool], queues: list[str]) -> None:
+        told_at = 0.0
+
+        def is_done() -> bool:
+            nonlocal told_at
+            if not is_busy(batch):
+                return True
+            if time.monotonic() > told_at + SECONDS_BETWEEN_REPORTS:
+                counts, told_at = batch.rows.counts(), time.monotonic()
+                self.say(f"{name}: {sum(counts.values()):,} taken in, {counts[Status.WORKING]:,} in progress")
+            return False
+
+        work_until(is_done, queues)
+
+    def tell(self, batch: Import) -> None:
+        counts = batch.rows.counts()
+        for source in batch.sources.filter(state=Source.State.DONE).exclude(label_column=""):
+            self.say(f"{source.name}: label column “{source.label_column}”")
+        for row in report.rows_of(batch, Status.ATTENTION)[:LISTED_PROBLEMS]:
+            self.say(f"{row.place}{f' ({row.paper})' if row.paper else ''}: {row.reason}")
+        if batch.sources.filter(state=Source.State.PREVIEW).exists():
+            self.say("Name the label column with --label-column.")
+        if replaced := batch.rows.exclude(note="").count():
+            self.say(f"{replaced:,} labels replace different ones from an earlier import.")
+        if failed := report.lookups_of(batch).filter(state=Lookup.State.FAILED).values("paper").distinct().count():
+            self.say(f"PubMed or PMC could not be asked about {failed:,} papers, and will be asked again.")
+        self.say(
+            f"{counts[Status.ADDED]:,} added, {counts[Status.ALREADY_HERE]:,} already here, "
+            f"{counts[Status.ATTENTION]:,} need attention."
+        )
+        if counts[Status.ATTENTION]:
+            raise CommandError(f"Some input needs attention. All of it is listed in the report of import {batch.pk}.")

@@ -1,0 +1,143 @@
+"""Making one paper of two, and two again."""
+
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Q, QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from classification import deciding
+from classification.models import Decision, Membership, Topic
+from curation.intake.duplicates import tell_apart
+from curation.intake.models import Merge, Pair
+from documents.fetching import schedule
+from documents.fetching.models import Lookup
+from documents.identity.catalogue import DESCRIPTION, changing_identities, identifier_keys, twins_found
+from documents.identity.models import Alias
+from documents.models import Figure, Paper
+from documents.sources.identifiers import KINDS
+from documents.summary import summarise
+
+
+class CannotMerge(Exception):
+    """The message is for the user."""
+
+
+@receiver(twins_found)
+def merge_twins(one: int, other: int, **_: Any) -> None:
+    ids = sorted({current_id(one), current_id(other)})
+    if len(ids) == 2 and not Pair.objects.filter(first=ids[0], second=ids[1], told_apart=True).exists():
+        kept, absorbed = sorted(Paper.objects.filter(pk__in=ids), key=precedence)
+        if not (kept.pmid and absorbed.pmid):
+            merge(kept.pk, absorbed.pk)
+
+
+def precedence(paper: Paper) -> tuple[bool, bool, int]:
+    """The paper to keep sorts first: the one that a citation describes, and then the older."""
+    return not paper.pmid, bool(paper.file_name), paper.pk
+
+
+def current_id(paper_id: int) -> int:
+    """The paper that this one has become."""
+    while kept := Merge.objects.filter(absorbed=paper_id, undone_at=None).values_list("kept", flat=True).first():
+        paper_id = kept
+    return paper_id
+
+
+def merge(kept_id: int, absorbed_id: int, user_id: int | None = None) -> Merge:
+    """Everything of the absorbed paper passes to the kept one, in every topic."""
+    with changing_identities():
+        if kept_id == absorbed_id or (current_id(kept_id), current_id(absorbed_id)) != (kept_id, absorbed_id):
+            raise CannotMerge("One of these papers has already been merged.")
+        step = Merge(kept=Paper.objects.get(pk=kept_id), absorbed=Paper.objects.get(pk=absorbed_id), user_id=user_id)
+        _pass_identity(step)
+        _pass_content(step)
+        for place in step.absorbed.memberships.select_related("topic").order_by("pk"):
+            _pass_place(step, place)
+        _write(step, step.absorbed.import_rows.all(), paper_id=kept_id)
+        step.save()
+        _refresh(step)
+    return step
+
+
+def undo_merge(step: Merge, user_id: int | None) -> None:
+    with changing_identities():
+        in_force = Merge.objects.filter(undone_at=None)
+        if in_force.filter(Q(kept=step.kept) | Q(absorbed=step.kept), pk__gt=step.pk).exists():
+            raise CannotMerge("This paper was merged again later. Undo that merge first.")
+        if not in_force.filter(pk=step.pk).update(undone_at=timezone.now(), undone_by=user_id):
+            raise CannotMerge("This merge has already been undone.")
+        for model, pk, before in reversed(step.changes):
+            apps.get_model(model).objects.filter(pk=pk).update(**before)
+        step.absorbed.refresh_from_db()
+        Alias.objects.filter(key__in=identifier_keys(step.absorbed)).delete()
+        # The files may have been read since, and figures follow their files.
+        Figure.objects.filter(file__paper=step.absorbed).update(paper=step.absorbed)
+        for topic in Topic.objects.filter(memberships__paper=step.kept):
+            deciding.undo(topic, Decision.objects.filter(batch=step.decisions), user_id)
+        if identifier_keys(step.absorbed):
+            schedule.want(Lookup.Want.RECORD, [step.absorbed_id])
+        tell_apart(step.kept_id, step.absorbed_id)
+        _refresh(step)
+
+
+def _write(step: Merge, rows: QuerySet[Any], **values: Any) -> None:
+    """Update rows, and note what they held."""
+    if values:
+        before = list(rows.values("pk", *values))
+        rows.model.objects.filter(pk__in=[row["pk"] for row in before]).update(**values)
+        step.changes += [(rows.model._meta.label, row.pop("pk"), row) for row in before]
+
+
+def _pass_identity(step: Merge) -> None:
+    kept, absorbed = step.kept, step.absorbed
+    missing = [field for field in (*KINDS, *DESCRIPTION) if getattr(absorbed, field) and not getattr(kept, field)]
+    gained = {field: getattr(absorbed, field) for field in missing}
+    if absorbed.is_retracted:
+        gained["is_retracted"] = True
+    _write(step, Paper.objects.filter(pk=absorbed.pk), **dict.fromkeys(KINDS))
+    _write(step, Paper.objects.filter(pk=kept.pk), **gained)
+    _write(step, absorbed.aliases.all(), paper_id=kept.pk)
+    spare = [key for key in identifier_keys(absorbed) if key.partition(":")[0] not in gained]
+    Alias.objects.bulk_create((Alias(key=key, paper=kept) for key in spare), ignore_conflicts=True)
+    _write(step, absorbed.lookups.exclude(want__in=kept.lookups.values("want")), paper_id=kept.pk)
+    absorbed.lookups.all().delete()
+
+
+def _pass_content(step: Merge) -> None:
+    figures = step.absorbed.figures.all()
+    if step.kept.figures.filter(file=None).exists():  # one set of imported captions is enough
+        figures = figures.exclude(file=None)
+    _write(step, step.absorbed.files.all(), paper_id=step.kept_id)
+    _write(step, figures, paper_id=step.kept_id)
+
+
+def _pass_place(step: Merge, place: Membership) -> None:
+    """Where only the absorbed paper is in a topic, its place moves whole. Where both are, its history is copied."""
+    other = step.kept.memberships.filter(topic=place.topic).first()
+    if other is None:
+        _write(step, Membership.objects.filter(pk=place.pk), paper_id=step.kept_id)
+        return
+    if not place.removed and not other.removed:
+        later = max(place, other, key=lambda membership: membership.pk)
+        _write(step, later.paper.import_rows.filter(batch__topic=place.topic, is_new=True), is_new=False)
+    _write(step, Membership.objects.filter(pk=other.pk), removed=place.removed and other.removed)
+    _write(step, Membership.objects.filter(pk=place.pk), removed=True)
+    _copy_decisions(step, place, other)
+
+
+def _copy_decisions(step: Merge, place: Membership, other: Membership) -> None:
+    kept_as_it_is = ("user_id", "verdict", "origin", "settles", "score", "model_name", "created_at")
+    Decision.objects.bulk_create(
+        Decision(membership=other, batch=step.decisions, **decision)
+        for decision in place.decisions.filter(undoes=None, undone_by=None).order_by("pk").values(*kept_as_it_is)
+    )
+    deciding.refresh_standing(place.topic, [other.pk])
+
+
+def _refresh(step: Merge) -> None:
+    paper_ids = [step.kept_id, step.absorbed_id]
+    for paper_id in paper_ids:
+        summarise(paper_id)
+    schedule.show_on_bare_papers(paper_ids)

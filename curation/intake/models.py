@@ -1,0 +1,174 @@
+import uuid
+from collections import Counter
+from datetime import date, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Case, Count, Value, When
+from django.utils import timezone
+
+from classification.models import Membership, Topic, Verdict
+from documents.models import Paper, PaperFile
+from documents.storage import StoredName
+
+
+def user_field() -> models.ForeignKey:
+    """Empty for what a command or a job did."""
+    return models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+
+
+def a_month_ago() -> date:
+    return timezone.localdate() - timedelta(days=30)
+
+
+class SavedQuery(models.Model):
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="saved_queries")
+    term = models.TextField("PubMed query", max_length=10_000)
+    since = models.DateField(
+        "papers entered since",
+        default=a_month_ago,
+        validators=[MinValueValidator(date(1900, 1, 1)), MaxValueValidator(timezone.localdate)],
+    )
+    every_days = models.PositiveSmallIntegerField(
+        "days between runs", default=1, validators=[MinValueValidator(1), MaxValueValidator(365)]
+    )
+    active = models.BooleanField(default=True)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    searched_until = models.DateField(null=True, help_text="Moves only when a run succeeds")
+    ran_at = models.DateTimeField(null=True)
+    hits = models.IntegerField(default=0)
+    translation = models.TextField(blank=True)
+    warnings = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+
+
+class Import(models.Model):
+    """One act of adding papers to a topic."""
+
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="imports")
+    user = user_field()
+    name = models.CharField(max_length=255)
+    label = models.CharField(max_length=10, choices=Verdict, blank=True, help_text="For papers without their own")
+    decisions = models.UUIDField(default=uuid.uuid4, help_text="The batch of the decisions that it made")
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+    undone_by = user_field()
+
+    def may_be_undone_by(self, user: Any) -> bool:
+        return self.user_id == user.pk or user.has_perm("role.admin")
+
+
+class Source(models.Model):
+    """A file or pasted text that lists papers."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        PREVIEW = "preview", "Waiting for its columns to be confirmed"
+        DONE = "done"
+        FAILED = "failed"
+
+    batch = models.ForeignKey(Import, models.PROTECT, related_name="sources")
+    name = models.CharField(max_length=255)
+    content = StoredName()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    label_column = models.CharField(max_length=255, blank=True)
+    wants_preview = models.BooleanField(default=False)
+    preview = models.JSONField(null=True)
+    records_done = models.IntegerField(default=0, help_text="Where to go on after an interruption")
+
+
+class Status(models.TextChoices):
+    ADDED = "added"
+    ALREADY_HERE = "already_here", "Already here"
+    ATTENTION = "attention", "Needs attention"
+    WORKING = "working", "In progress"
+
+
+class RowQuerySet(models.QuerySet["Row"]):
+    def with_status(self) -> models.QuerySet[Any]:
+        """Worked out when asked, so that a report follows its papers through fetching, reading and retries."""
+        return self.annotate(
+            status=Case(
+                When(
+                    ~models.Q(problem="") | models.Q(paper__state=Paper.State.ATTENTION), then=Value(Status.ATTENTION)
+                ),
+                When(paper__state=Paper.State.WORKING, then=Value(Status.WORKING)),
+                When(is_new=True, then=Value(Status.ADDED)),
+                default=Value(Status.ALREADY_HERE),
+            )
+        )
+
+    def counts(self) -> dict[str, int]:
+        """Counts the few unsettled rows apart from the many others, which spares a join of them all."""
+        unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
+        by_newness = Counter(dict(self.values_list("is_new").annotate(Count("pk"))))
+        unsettled: Counter[str] = Counter()
+        for rows in (self.filter(problem__gt=""), self.filter(paper__in=unready, problem="")):
+            for status, is_new, count in rows.with_status().values_list("status", "is_new").annotate(Count("pk")):
+                unsettled[status] += count
+                by_newness[is_new] -= count
+        found = {Status.ADDED: by_newness[True], Status.ALREADY_HERE: by_newness[False], **unsettled}
+        return {status: found.get(status, 0) for status in Status.values}
+
+
+class Row(models.Model):
+    """One thing that an import was given, and what became of it: a PDF, a record, or a file that could not be read."""
+
+    batch = models.ForeignKey(Import, models.PROTECT, related_name="rows")
+    source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="rows", db_index=False)
+    place = models.CharField(max_length=320, help_text="The file, and where in it")
+    paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="import_rows", db_index=False)
+    file = models.ForeignKey(
+        PaperFile, models.PROTECT, null=True, related_name="+", db_index=False, help_text="If it was new"
+    )
+    is_new = models.BooleanField(default=False, help_text="To the topic")
+    decision = models.CharField(max_length=10, choices=Verdict, blank=True)
+    problem = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+
+    objects = RowQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["batch", "is_new"]),
+            models.Index(fields=["paper", "batch"]),
+            models.Index(fields=["batch"], condition=models.Q(problem__gt=""), name="rows_with_a_problem"),
+        ]
+
+    @property
+    def reason(self) -> str:
+        return self.problem or (self.paper.problem if self.paper else "")
+
+
+class Merge(models.Model):
+    kept = models.ForeignKey(Paper, models.PROTECT, related_name="merges")
+    absorbed = models.ForeignKey(Paper, models.PROTECT, related_name="absorptions")
+    user = user_field()
+    decisions = models.UUIDField(default=uuid.uuid4, help_text="The batch of the decisions that it copied")
+    changes = models.JSONField(default=list, help_text="Each write with the value before it, for undoing")
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+    undone_by = user_field()
+
+
+class Pair(models.Model):
+    """Two papers that look like one. The first has the lower id."""
+
+    first = models.ForeignKey(Paper, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Paper, models.PROTECT, related_name="+")
+    told_apart = models.BooleanField(default=False, help_text="Someone has said that they are not the same")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="paired_once")]
+
+
+class Removal(models.Model):
+    """The history of a paper's being taken out of a topic, or brought back."""
+
+    membership = models.ForeignKey(Membership, models.PROTECT, related_name="removals")
+    removed = models.BooleanField()
+    user = user_field()
+    created_at = models.DateTimeField(default=timezone.now)

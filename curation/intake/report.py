@@ -1,0 +1,57 @@
+"""Where an import stands. Pages, the API and the `add` command all tell it from here."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from curation.intake.models import Import, Source, Status
+from documents.fetching.models import Lookup
+from documents.fetching.tasks import identify
+from documents.models import Paper, PaperFile
+from jobs.models import Job
+
+LONG_TEXT = ("paper__abstract", "paper__captions", "paper__entities", "paper__authors")
+
+
+def _is_in(batch: Import) -> Exists:
+    return Exists(batch.rows.filter(paper=OuterRef("paper")))
+
+
+def rows_of(batch: Import, status: str = "") -> QuerySet[Any]:
+    rows = batch.rows.with_status().select_related("paper").defer(*LONG_TEXT).order_by("pk")
+    return rows.filter(status=status) if status in Status.values else rows
+
+
+def lookups_of(batch: Import) -> QuerySet[Lookup]:
+    return Lookup.objects.filter(_is_in(batch))
+
+
+def is_reading(batch: Import) -> bool:
+    """Whether a list, a PDF or its panels have yet to be read."""
+    working = Paper.objects.filter(state=Paper.State.WORKING)
+    unread = PaperFile.objects.filter(paper__in=working, removed_at=None).exclude(state=PaperFile.State.DONE)
+    return (
+        batch.sources.filter(state=Source.State.WAITING).exists()
+        or unread.filter(_is_in(batch)).exists()
+        or Job.objects.unfinished().filter(name=identify.name).exists()
+    )
+
+
+def is_fetching(batch: Import) -> bool:
+    return lookups_of(batch).filter(awaited=True).exists()
+
+
+def is_finished(batch: Import) -> bool:
+    # Reading leads to fetching and fetching to reading, so one look at each could fall between the two.
+    return not (is_fetching(batch) or is_reading(batch) or is_fetching(batch))
+
+
+def activity(paper: Paper) -> str:
+    """What is being done for a paper just now, if anything. Prefetch its files and lookups."""
+    for file in paper.files.all():
+        if file.state != PaperFile.State.DONE and not file.removed_at:
+            return file.get_state_display()
+    awaited = {lookup.want for lookup in paper.lookups.all() if lookup.awaited}
+    if Lookup.Want.RECORD in awaited:
+        return "Asking PubMed"
+    return "Fetching the full text" if Lookup.Want.FULL_TEXT in awaited else ""

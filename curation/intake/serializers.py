@@ -1,0 +1,92 @@
+from django.urls import reverse
+from rest_framework import serializers
+
+from classification.models import Verdict
+from curation.intake import report
+from curation.intake.models import Import, Merge, Row, SavedQuery, Source, Status
+from documents.models import PaperFile
+
+
+class FilesSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
+    label_column = serializers.CharField(default="", allow_blank=True, max_length=255, help_text="A heading, or “none”")
+    preview = serializers.BooleanField(default=False, help_text="Hold label sheets until their columns are confirmed")
+
+
+class NewImportSerializer(FilesSerializer):
+    text = serializers.CharField(default="", allow_blank=True, help_text="PMIDs, PMCIDs, DOIs or their links")
+    label = serializers.ChoiceField(Verdict.choices, default="", allow_blank=True)  # type: ignore[assignment]
+    name = serializers.CharField(default="", allow_blank=True, max_length=255)
+
+
+class ColumnsSerializer(serializers.Serializer):
+    source = serializers.IntegerField()  # type: ignore[assignment]
+    label_column = serializers.CharField(max_length=255)
+
+
+class SourceSerializer(serializers.ModelSerializer):
+    state = serializers.CharField(help_text=", ".join(Source.State.values))
+
+    class Meta:
+        model = Source
+        fields = ["id", "name", "state", "label_column"]
+
+
+class ImportSerializer(serializers.ModelSerializer):
+    finished = serializers.SerializerMethodField()
+    counts = serializers.SerializerMethodField()
+    page = serializers.SerializerMethodField()
+    sources = SourceSerializer(many=True)
+
+    class Meta:
+        model = Import
+        fields = ["id", "name", "created_at", "undone_at", "finished", "counts", "sources", "page"]
+
+    def get_finished(self, batch: Import) -> bool:
+        return report.is_finished(batch)
+
+    def get_counts(self, batch: Import) -> dict[str, int]:
+        return batch.rows.counts()
+
+    def get_page(self, batch: Import) -> str:
+        return reverse("intake:import", args=[batch.topic_id, batch.pk])
+
+
+class RowSerializer(serializers.ModelSerializer):
+    status = serializers.ChoiceField(Status.choices)
+    reason = serializers.CharField()
+
+    class Meta:
+        model = Row
+        fields = ["place", "paper", "status", "reason", "note"]
+
+
+class AttachmentSerializer(serializers.Serializer):
+    paper = serializers.IntegerField()
+    file = serializers.FileField()
+    supplement = serializers.BooleanField(default=False)
+
+
+class AttachedFileSerializer(serializers.ModelSerializer):
+    state = serializers.CharField(help_text=", ".join(PaperFile.State.values))
+
+    class Meta:
+        model = PaperFile
+        fields = ["id", "paper", "kind", "name", "state", "problems", "added_at", "removed_at"]
+
+
+class MergeSerializer(serializers.ModelSerializer):
+    kept = serializers.IntegerField(source="kept_id")
+    absorbed = serializers.IntegerField(source="absorbed_id")
+
+    class Meta:
+        model = Merge
+        fields = ["id", "kept", "absorbed", "created_at", "undone_at"]
+        read_only_fields = ["created_at", "undone_at"]
+
+
+class SavedQuerySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = SavedQuery
+        read_only_fields = ["searched_until", "ran_at", "hits", "translation", "warnings", "error"]
+        fields = ["id", "term", "since", "every_days", "active", *read_only_fields]

@@ -1,0 +1,97 @@
+"""The "Add papers" box, and each import's report."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from classification.access import topic_view
+from classification.models import Topic, Verdict
+from curation.intake import report
+from curation.intake.importing import resume_source, retry_import, start_import
+from curation.intake.models import Source, Status
+from curation.intake.undoing import undo_import
+
+IMPORTS_A_PAGE = 10
+ROWS_A_PAGE = 100
+
+
+class AddForm(forms.Form):
+    text = forms.CharField(
+        label="PMIDs, PMCIDs, DOIs or their links",
+        required=False,
+        widget=forms.Textarea({"rows": 6, "placeholder": "27934886, PMC7026692\nhttps://doi.org/10.7554/eLife.80092"}),
+    )
+    label = forms.ChoiceField(
+        label="Add them as",
+        required=False,
+        choices=[("", "Undecided"), (Verdict.RELEVANT, "All relevant"), (Verdict.IRRELEVANT, "All irrelevant")],
+    )
+
+
+@topic_view("curator")
+def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
+    form = AddForm(request.POST or None)
+    if form.is_valid():
+        files = request.FILES.getlist("files")
+        if files or form.cleaned_data["text"]:
+            batch = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
+            return redirect("intake:import", topic.pk, batch.pk)
+        form.add_error("text", "Paste some identifiers, or choose files.")
+    page = Paginator(topic.imports.select_related("user").order_by("-pk"), IMPORTS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    imports = [(batch, batch.rows.counts()) for batch in page]
+    return render(request, "intake/add.html", {"topic": topic, "form": form, "page": page, "imports": imports})
+
+
+@topic_view("curator")
+def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
+    batch, status = get_object_or_404(topic.imports, pk=import_id), request.GET.get("status", "")
+    is_finished, counts = report.is_finished(batch), batch.rows.counts()
+    rows = report.rows_of(batch, status).prefetch_related("paper__files", "paper__lookups")
+    paginator = Paginator(rows, ROWS_A_PAGE)
+    paginator.count = counts.get(status, sum(counts.values()))
+    page = paginator.get_page(request.GET.get("page"))
+    context = {
+        "topic": topic,
+        "batch": batch,
+        "is_finished": is_finished,
+        "status": status,
+        "total": sum(counts.values()),
+        "settled": sum(counts.values()) - counts[Status.WORKING],
+        "counts": counts,
+        "tabs": [(value, name, counts[value]) for value, name in Status.choices],
+        "unread": batch.sources.filter(state=Source.State.WAITING),
+        "previews": batch.sources.filter(state=Source.State.PREVIEW),
+        "page": page,
+        "rows": [(row, Status(row.status).label, report.activity(row.paper) if row.paper else "") for row in page],
+        "may_undo": batch.may_be_undone_by(request.user),
+        "shows_labels": batch.user_id == request.user.pk or not topic.is_blind_for(request.user),
+    }
+    return render(request, "intake/report.html" if "HX-Request" in request.headers else "intake/import.html", context)
+
+
+@require_POST
+@topic_view("curator")
+def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpResponse:
+    source = get_object_or_404(Source, pk=source_id, batch__topic=topic)
+    resume_source(source, request.POST.get("label_column", ""))
+    return redirect("intake:import", topic.pk, source.batch_id)
+
+
+@require_POST
+@topic_view("curator")
+def retry(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
+    retry_import(get_object_or_404(topic.imports, pk=import_id))
+    return redirect("intake:import", topic.pk, import_id)
+
+
+@require_POST
+@topic_view("curator")
+def undo(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
+    undo_import(get_object_or_404(topic.imports, pk=import_id), request.user)
+    messages.success(request, "The import is being undone. Its papers can be brought back from “Removed”.")
+    return redirect("intake:import", topic.pk, import_id)

@@ -1,0 +1,66 @@
+"""The papers that want something of a curator: attention, a PDF, merging, or bringing back."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from classification.access import topic_view
+from classification.models import Topic, Verdict
+from curation.intake.duplicates import likely_duplicates, refresh_duplicates
+from curation.intake.models import Merge, Removal, Row
+from curation.intake.undoing import removed_papers
+from curation.intake.views.papers import may_change
+from documents.fetching.models import Lookup
+from documents.models import Paper
+
+PAPERS_A_PAGE = 50
+RECENT_IMPORTS = 10
+
+
+def _list(request: HttpRequest, topic: Topic, template: str, items: QuerySet[Any], **context: Any) -> HttpResponse:
+    page = Paginator(items, PAPERS_A_PAGE).get_page(request.GET.get("page"))
+    context |= {"topic": topic, "page": page, "may_change": may_change(request, topic)}
+    return render(request, f"intake/{template}.html", context)
+
+
+@topic_view("viewer")
+def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
+    places = topic.papers.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
+    faulty = Row.objects.filter(batch__topic=topic, batch__undone_at=None, problem__gt="")
+    imports = faulty.values("batch", "batch__name", "batch__created_at").annotate(faults=Count("pk")).order_by("-batch")
+    return _list(
+        request, topic, "attention", places.select_related("paper").order_by("-paper"), imports=imports[:RECENT_IMPORTS]
+    )
+
+
+@topic_view("curator")
+def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
+    """The best first, unless scores are hidden from this curator."""
+    is_blind = topic.is_blind_for(request.user)
+    seen = Paper.objects.filter(Q(has_pdf=True) | Q(panel_mask__gt=0))
+    places = topic.papers.exclude(paper__in=seen)
+    if is_blind:
+        places = places.order_by("lottery")
+    else:
+        places = (
+            places.filter(prediction__topic=topic).exclude(decision=Verdict.IRRELEVANT).order_by("prediction__place")
+        )
+    asked = Prefetch("paper__lookups", Lookup.objects.filter(want=Lookup.Want.FULL_TEXT), to_attr="full_text")
+    return _list(request, topic, "needs_pdf", places.prefetch_related("prediction", asked), is_blind=is_blind)
+
+
+@topic_view("curator")
+def duplicates(request: HttpRequest, topic: Topic) -> HttpResponse:
+    merges = Merge.objects.filter(Exists(topic.memberships.filter(paper=OuterRef("kept"))))
+    latest = merges.select_related("kept", "absorbed", "user", "undone_by").order_by("-pk")[:PAPERS_A_PAGE]
+    is_comparing = refresh_duplicates(topic)
+    return _list(request, topic, "duplicates", likely_duplicates(topic), merges=latest, is_comparing=is_comparing)
+
+
+@topic_view("curator")
+def removed(request: HttpRequest, topic: Topic) -> HttpResponse:
+    history = Prefetch("removals", Removal.objects.select_related("user").order_by("pk"))
+    return _list(request, topic, "removed", removed_papers(topic).prefetch_related("paper", history).order_by("-paper"))

@@ -1,0 +1,112 @@
+"""What a curator can do to one paper. Each goes back to the page that it was asked from."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from classification.access import topic_view
+from classification.models import Topic
+from curation.intake import duplicates, merging, undoing
+from curation.intake.attaching import attach
+from curation.intake.importing import retry_papers
+from curation.intake.models import Merge
+from documents.identity.files import set_removed
+from documents.models import Paper, PaperFile
+from documents.sources.records import UnreadableFile
+
+
+def paper_in(topic: Topic, paper_id: int) -> Paper:
+    return get_object_or_404(topic.papers, paper=paper_id).paper
+
+
+def may_change(request: HttpRequest, topic: Topic) -> bool:
+    return request.user.has_perm("role.curator") and not topic.archived
+
+
+def _back(request: HttpRequest, topic: Topic, message: str, level: int = messages.SUCCESS) -> HttpResponse:
+    messages.add_message(request, level, message)
+    before = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(before, {request.get_host()})
+    return redirect(before) if is_ours else redirect("intake:attention", topic.pk)
+
+
+@require_POST
+@topic_view("curator")
+def attach_file(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    paper, upload = paper_in(topic, paper_id), request.FILES.get("file")
+    if upload is None:
+        return _back(request, topic, "Choose a PDF to attach.", messages.ERROR)
+    try:
+        attach(paper, str(upload), upload, is_supplement="supplement" in request.POST)
+    except UnreadableFile as error:
+        return _back(request, topic, str(error), messages.ERROR)
+    return _back(request, topic, f"“{upload.name}” is attached, and its figures are being read.")
+
+
+@require_POST
+@topic_view("curator")
+def change_file(request: HttpRequest, topic: Topic, file_id: int, removed: bool) -> HttpResponse:
+    file = get_object_or_404(PaperFile, pk=file_id, paper__memberships__topic=topic)
+    set_removed(file, removed)
+    return _back(request, topic, f"“{file.name}” is {'removed' if removed else 'back'}.")
+
+
+@require_POST
+@topic_view("curator")
+def retry_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    retry_papers(Paper.objects.filter(pk=paper_in(topic, paper_id).pk))
+    return _back(request, topic, "It is being tried again.")
+
+
+@require_POST
+@topic_view("curator")
+def retry_all(request: HttpRequest, topic: Topic) -> HttpResponse:
+    retry_papers(Paper.objects.filter(pk__in=topic.papers.values("paper"), state=Paper.State.ATTENTION))
+    return _back(request, topic, "They are being tried again.")
+
+
+@require_POST
+@topic_view("curator")
+def remove_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    place = get_object_or_404(topic.papers, paper=paper_id)
+    undoing.remove_from_topic(topic, [place.pk], request.user.pk)
+    messages.success(request, f"“{place.paper}” is out of this topic. Its decisions are kept.")
+    return redirect("intake:removed", topic.pk)
+
+
+@require_POST
+@topic_view("curator")
+def bring_back(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    place = get_object_or_404(undoing.removed_papers(topic), paper=paper_id)
+    undoing.bring_back(place, request.user.pk)
+    return _back(request, topic, f"“{place.paper}” is back.")
+
+
+@require_POST
+@topic_view("curator")
+def merge(request: HttpRequest, topic: Topic, paper_id: int, other_id: int) -> HttpResponse:
+    try:
+        merging.merge(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk, request.user.pk)
+    except merging.CannotMerge as error:
+        return _back(request, topic, str(error), messages.ERROR)
+    return _back(request, topic, "They are now one paper, with the decisions of both.")
+
+
+@require_POST
+@topic_view("curator")
+def tell_apart(request: HttpRequest, topic: Topic, paper_id: int, other_id: int) -> HttpResponse:
+    duplicates.tell_apart(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk)
+    return _back(request, topic, "They will not be offered again.")
+
+
+@require_POST
+@topic_view("curator")
+def undo_merge(request: HttpRequest, topic: Topic, merge_id: int) -> HttpResponse:
+    try:
+        merging.undo_merge(get_object_or_404(Merge, pk=merge_id, kept__memberships__topic=topic), request.user.pk)
+    except merging.CannotMerge as error:
+        return _back(request, topic, str(error), messages.ERROR)
+    messages.success(request, "They are two papers again.")
+    return redirect("intake:duplicates", topic.pk)

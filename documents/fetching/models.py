@@ -1,0 +1,42 @@
+from django.db import models
+from django.utils import timezone
+
+from documents.models import Paper
+
+
+class Lookup(models.Model):
+    """Something that we want to know about a paper from an outside service, and when to ask next."""
+
+    class Want(models.TextChoices):
+        RECORD = "record"
+        FULL_TEXT = "full_text"
+        ENTITIES = "entities"
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Not asked yet"
+        FOUND = "found"
+        ABSENT = "absent", "Not available"
+        FAILED = "failed", "Could not ask"
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="lookups", db_index=False)
+    want = models.CharField(max_length=10, choices=Want)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    awaited = models.BooleanField(default=False, help_text="An import is not finished until this has been asked")
+    guess = models.CharField(max_length=16, blank=True, help_text="A PMID or PMCID that a file's name suggests")
+    reason = models.TextField(blank=True)
+    misses = models.SmallIntegerField(default=0, help_text="How many times in a row it has ended in this state")
+    due_at = models.DateTimeField(null=True, default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["paper", "want"], name="one_lookup_a_want")]
+        indexes = [
+            models.Index(fields=["want", "due_at"], condition=models.Q(awaited=True), name="awaited_lookups"),
+            models.Index(fields=["want", "due_at"], condition=models.Q(awaited=False), name="background_lookups"),
+        ]
+
+
+class Turn(models.Model):
+    """When a service may next be asked. It is a row so that every worker on every machine shares it."""
+
+    service = models.CharField(max_length=20, primary_key=True)
+    free_at = models.DateTimeField(default=timezone.now)

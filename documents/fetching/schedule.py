@@ -1,0 +1,66 @@
+"""Noting what to ask about papers, how each question ended, and when to ask again."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from documents.fetching.models import Lookup
+from documents.models import Paper
+
+# Each wait doubles while the outcome stays the same. Outages pass in minutes; embargoes and indexing take weeks.
+FIRST_WAIT = {Lookup.State.FAILED: timedelta(minutes=5), Lookup.State.ABSENT: timedelta(days=2)}
+LONGEST_WAIT = {Lookup.State.FAILED: timedelta(hours=12), Lookup.State.ABSENT: timedelta(days=60)}
+# A record is fetched again to learn of retractions, and of a PMCID that came later.
+REFRESH_RECORD_AFTER = timedelta(days=30)
+MAX_DOUBLINGS = 10
+
+
+def want(what: str, paper_ids: Collection[int], awaited: bool = False) -> None:
+    """Note the questions. Those that someone awaits are asked now, even if they ended badly before."""
+    Lookup.objects.bulk_create(
+        (Lookup(paper_id=pk, want=what, awaited=awaited) for pk in paper_ids), ignore_conflicts=True
+    )
+    if awaited:
+        ask_again(Lookup.objects.filter(paper__in=paper_ids, want=what).exclude(state=Lookup.State.FOUND))
+
+
+def ask_again(lookups: QuerySet[Lookup]) -> None:
+    lookups.update(state=Lookup.State.WAITING, awaited=True, due_at=timezone.now(), reason="", misses=0)
+
+
+def conclude(outcomes: Iterable[tuple[Lookup, str, str]]) -> None:
+    """Record each lookup's state and reason."""
+    alike = defaultdict(list)
+    for lookup, state, reason in outcomes:
+        misses = min(lookup.misses + 1, MAX_DOUBLINGS) if state == lookup.state else 0
+        alike[lookup.want, state, reason, misses].append(lookup.pk)
+    for (what, state, reason, misses), ids in alike.items():
+        wait = _wait(what, Lookup.State(state), misses)
+        due_at = timezone.now() + wait if wait else None
+        Lookup.objects.filter(pk__in=ids).update(
+            state=state, reason=reason, misses=misses, due_at=due_at, awaited=False
+        )
+
+
+def _wait(what: str, state: Lookup.State, misses: int) -> timedelta | None:
+    if state == Lookup.State.FOUND:
+        return REFRESH_RECORD_AFTER if what == Lookup.Want.RECORD else None
+    return min(FIRST_WAIT[state] * 2**misses, LONGEST_WAIT[state])
+
+
+def show_on_bare_papers(paper_ids: Collection[int]) -> None:
+    """A paper that is still only an identifier is in progress or needs attention, as its lookups stand."""
+    bare = Paper.objects.filter(pk__in=paper_ids, title="", abstract="", figure_count=0, file_name="")
+    lookups = defaultdict(list)
+    for lookup in Lookup.objects.filter(paper__in=bare).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
+        lookups[lookup.paper_id].append(lookup)
+    alike = defaultdict(list)
+    for pk, asked in lookups.items():
+        waiting = any(lookup.state == Lookup.State.WAITING for lookup in asked)
+        problem = next((lookup.reason for lookup in asked if lookup.reason), "Its record has no title or abstract.")
+        alike[(Paper.State.WORKING, "") if waiting else (Paper.State.ATTENTION, problem)].append(pk)
+    for (state, problem), ids in alike.items():
+        Paper.objects.filter(pk__in=ids).update(state=state, problem=problem)

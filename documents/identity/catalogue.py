@@ -1,0 +1,171 @@
+"""One paper, one row: finding the paper that a record is about, and adding what the record knows to it."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import zip_longest
+
+from django.db import connection, transaction
+from django.dispatch import Signal
+
+from documents.identity import titles
+from documents.identity.models import Alias
+from documents.models import Figure, Paper
+from documents.signals import papers_changed
+from documents.sources.flags import FLAGS
+from documents.sources.identifiers import KINDS, Identifier
+from documents.sources.records import Record
+from documents.summary import figure_summary, summarise
+
+# Sent with `one` and `other`, two ids of what has turned out to be one paper. Merging needs to know about topics.
+twins_found = Signal()
+
+DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities")
+FLAG_FIELDS = tuple(f"is_{flag}" for flag in FLAGS)
+ADVISORY_LOCK = 0x666967  # any number that nothing else in the database uses
+
+
+@contextmanager
+def changing_identities() -> Iterator[None]:
+    """A transaction in which no one else adds or merges papers. SQLite's transactions are all like that."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+        yield
+
+
+def identifier_keys(known: Record | Paper) -> list[str]:
+    return [f"{kind}:{value}" for kind in KINDS if (value := getattr(known, kind))]
+
+
+def keys_of(record: Record) -> list[str]:
+    """The surest first. A bare title identifies only a record that has nothing better."""
+    keys = identifier_keys(record)
+    if record.abstract or (record.has_content and not keys):
+        text = f"{record.title} {record.abstract or record.year}" if record.title or record.abstract else repr(record)
+        keys.append(f"text:{hashlib.sha256(''.join(titles.words_of(text)).encode()).hexdigest()[:32]}")
+    return keys
+
+
+def texts_disagree(one: Record | Paper, other: Record | Paper) -> bool:
+    """Whether both have a title, and neither titles nor abstracts are alike."""
+    if not one.title or not other.title or one.title == other.title:
+        return False
+    return not titles.agree(one.title, other.title) and not titles.agree(one.abstract, other.abstract)
+
+
+def _contradict(one: Record | Paper, other: Record | Paper) -> bool:
+    """The surest identifier that both have decides: an erratum may share its paper's DOI, but never its PMID."""
+    pairs = ((getattr(one, kind), getattr(other, kind)) for kind in KINDS)
+    return next((mine != theirs for mine, theirs in pairs if mine and theirs), False)
+
+
+class Catalogue:
+    """The papers that some records could be about. Use it inside `changing_identities`, then `save`."""
+
+    def __init__(self, records: Sequence[Record], papers: Sequence[Paper] = ()) -> None:
+        self._keys = {id(record): keys_of(record) for record in records}
+        self._new: list[Paper] = []
+        self._changed: dict[int, set[str]] = {}
+        self._aliases: dict[str, Paper] = {}
+        self._figures: list[Figure] = []
+        self._twins: list[tuple[Paper, Paper]] = []
+        self._stored = {paper.pk: paper for paper in papers}
+        self._by_key = self._load(records)
+
+    def paper_for(self, record: Record) -> Paper:
+        """The paper that the record is about, which is new if none is known."""
+        paper = next(self._matches(record), None)
+        if paper is None:
+            paper = Paper()
+            self._new.append(paper)
+        # What we read from a PDF gives way to a citation.
+        self.describe(paper, record, overwrite=bool(paper.file_name and not paper.pmid and record.identifier))
+        return paper
+
+    def describe(self, paper: Paper, record: Record, overwrite: bool = False) -> None:
+        """Give the paper what the record knows, and note any other paper that the record shows to be the same."""
+        for field in DESCRIPTION:
+            value = record.journal[:500] if field == "journal" else getattr(record, field)
+            if value and (overwrite or not getattr(paper, field)):
+                self.update(paper, field, value)
+        for flag in record.flags:
+            self.update(paper, f"is_{flag}", True)
+        self._claim_keys(paper, record)
+        for other in self._matches(record):
+            if other is not paper and not _contradict(paper, other) and not texts_disagree(paper, other):
+                self._twins.append((paper, other))
+        if not paper.figure_count and (record.captions or record.figure_words):
+            self._add_figures(paper, record)
+        if record.has_content and not paper.file_name:
+            self.update(paper, "state", Paper.State.READY)
+            self.update(paper, "problem", "")
+
+    def confirm_guess(self, paper: Paper, guess: Identifier) -> None:
+        """Note the paper that has the guessed identifier as a twin, if their titles confirm it."""
+        other = Paper.objects.filter(**{guess.kind: guess.value}).exclude(title="").first()
+        if other and paper.title and not _contradict(paper, other) and not texts_disagree(paper, other):
+            self._twins.append((paper, other))
+
+    def update(self, paper: Paper, field: str, value: object) -> None:
+        if getattr(paper, field) != value:
+            setattr(paper, field, value)
+            if paper.pk:
+                self._changed.setdefault(paper.pk, set()).add(field)
+
+    def save(self) -> None:
+        stored_with_figures = {figure.paper.pk for figure in self._figures if figure.paper.pk}
+        Paper.objects.bulk_create(self._new)
+        for pk, fields in self._changed.items():
+            self._stored[pk].save(update_fields=fields)
+        Alias.objects.bulk_create(Alias(key=key, paper=paper) for key, paper in self._aliases.items())
+        Figure.objects.bulk_create(self._figures)
+        for pk in stored_with_figures:
+            summarise(pk)
+        if self._changed:
+            papers_changed.send(Paper, paper_ids=list(self._changed))
+
+    def announce_twins(self) -> None:
+        """Call last: papers that are merged leave the ones in hand out of date."""
+        for one, other in dict.fromkeys((one.pk, other.pk) for one, other in self._twins):
+            twins_found.send(Paper, one=one, other=other)
+
+    def _load(self, records: Sequence[Record]) -> dict[str, Paper]:
+        by_key = {}
+        for kind in KINDS:
+            values = {value for record in records if (value := getattr(record, kind))}
+            for paper in Paper.objects.filter(**{f"{kind}__in": values}):
+                by_key[f"{kind}:{getattr(paper, kind)}"] = self._stored.setdefault(paper.pk, paper)
+        wanted = {key for keys in self._keys.values() for key in keys}
+        for alias in Alias.objects.filter(key__in=wanted).select_related("paper"):
+            by_key.setdefault(alias.key, self._stored.setdefault(alias.paper_id, alias.paper))
+        return by_key
+
+    def _matches(self, record: Record) -> Iterator[Paper]:
+        for position, key in enumerate(self._keys[id(record)]):
+            paper = self._by_key.get(key)
+            is_surest = position == 0 and record.identifier  # it holds even as an alias, left by a merge
+            if paper and (is_surest or not _contradict(record, paper)):
+                yield paper
+
+    def _claim_keys(self, paper: Paper, record: Record) -> None:
+        for key in self._keys[id(record)]:
+            kind, _, value = key.partition(":")
+            if key in self._by_key or (kind in KINDS and getattr(paper, kind)):
+                continue
+            self._by_key[key] = paper
+            if kind in KINDS:
+                self.update(paper, kind, value)
+            else:
+                self._aliases[key] = paper
+
+    def _add_figures(self, paper: Paper, record: Record) -> None:
+        described = zip_longest(record.captions, record.figure_words, fillvalue="")
+        figures = [
+            Figure(paper=paper, position=position, caption=caption, figure_word=word)
+            for position, (caption, word) in enumerate(described)
+        ]
+        self._figures += figures
+        for field, value in figure_summary(figures).items():
+            self.update(paper, field, value)

@@ -1,0 +1,45 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from classification.models import Topic
+from tests.curation.intake.reading import decisions
+from tests.literature import Article
+from tests.pdfs import make_pdf
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_add_returns_when_all_is_fetched_read_and_scored(topic, tmp_path, literature, capsys):
+    literature.articles = [Article("1", "Mouse embryo", pmcid="PMC1", files={"article.pdf": make_pdf("Mouse embryo")})]
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "a.pdf").write_bytes(make_pdf())
+    call_command("add", "--topic", topic.name.upper(), "--label", "yes", str(tmp_path / "new"), "PMID:1")
+    assert (
+        list(topic.papers.values_list("paper__state", "paper__figure_count", "decision"))
+        == [("ready", 2, "relevant")] * 2
+    )
+    assert not topic.papers.filter(prediction__score=None).exists()
+    assert "2 added, 0 already here, 0 need attention" in capsys.readouterr().err
+
+
+def test_add_asks_no_service_about_records_with_their_own_text(tmp_path, literature):
+    (tmp_path / "set.jsonl").write_text('{"pmid": 1, "title": "A", "abstract": "B", "label": 0}')
+    call_command("add", "--topic", "New", str(tmp_path / "set.jsonl"))
+    assert decisions(Topic.objects.get(name="New")) == {"1": "irrelevant"} and not literature.requests
+
+
+def test_add_does_the_rest_and_then_fails(topic, tmp_path, literature, capsys):
+    literature.articles = [Article("1", "One")]
+    (tmp_path / "two.csv").write_text("pmid,predicted,true\n1,keep,discard")
+    with pytest.raises(CommandError):
+        call_command("add", "--topic", topic.name, "PMC5.pdf", "1", "99", str(tmp_path / "two.csv"))
+    said = capsys.readouterr().err
+    assert "1 added, 0 already here, 3 need attention" in said
+    assert "PMC5.pdf: There is no such file" in said and "PMID 99" in said and "--label-column" in said
+
+
+def test_check_services_names_the_one_that_fails(literature, capsys):
+    literature.down = {"pubtator"}
+    with pytest.raises(CommandError, match="1 of 6"):
+        call_command("check_services")
+    assert "FAILED  PubTator" in capsys.readouterr().out

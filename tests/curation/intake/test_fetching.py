@@ -1,0 +1,115 @@
+import io
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from PIL import Image
+
+from curation.intake.importing import retry_import
+from documents.fetching import services
+from documents.fetching.models import Lookup, Turn
+from documents.models import Paper
+from tests.curation.intake.reading import counts, the_paper
+from tests.literature import Article
+from tests.pdfs import TITLE, make_pdf
+
+EVERYTHING = {"eutils", "idconv", "pmc", "europepmc", "pubtator"}
+JATS = b"""<article xmlns:xlink="http://www.w3.org/1999/xlink"><front><article-meta><title-group>
+<article-title>A paper</article-title></title-group></article-meta></front><body><fig><label>Figure 1</label>
+<caption><p>Sox9 in the limb.</p></caption><graphic xlink:href="gr1"/></fig></body></article>"""
+
+
+def webp():
+    saved = io.BytesIO()
+    Image.effect_noise((200, 150), 60).save(saved, "WEBP")
+    return saved.getvalue()
+
+
+def test_every_kind_of_identifier_finds_its_record(add, topic, literature):
+    literature.articles = [
+        Article("1", "One", types=["Review"], entities=[("Sox9", "Gene")]),
+        Article("2", "Two", pmcid="PMC2"),
+        Article("3", "Three", doi="10.1000/three"),
+    ]
+    assert counts(add("1; PMC2 https://doi.org/10.1000/THREE")) == {"added": 3}
+    assert dict(topic.papers.values_list("paper__pmid", "paper__title")) == {"1": "One", "2": "Two", "3": "Three"}
+    first = Paper.objects.get(pmid="1")
+    assert first.is_review and first.entities == [["Sox9", "Gene"]] and first.abstract
+
+
+@pytest.mark.parametrize(
+    ("files", "has_images"),
+    [
+        ({"article.pdf": make_pdf()}, True),
+        ({"article.xml": JATS, "gr1.webp": webp()}, True),
+        ({"article.xml": JATS}, False),
+    ],
+    ids=["PDF", "JATS with WebP", "captions alone"],
+)
+def test_full_text_becomes_figures(add, topic, literature, files, has_images):
+    literature.articles = [Article("1", "A paper", pmcid="PMC1", files=files)]
+    assert counts(add("1")) == {"added": 1}
+    paper = the_paper(topic)
+    assert paper.title == "A paper" and "Sox9" in paper.captions
+    assert bool(paper.figure_words) == has_images
+    assert "National Library of Medicine" in paper.lookups.get(want="full_text").reason
+
+
+def test_not_available_is_kept_apart_from_could_not_ask_and_both_are_asked_again(add, later, topic, literature):
+    literature.down = EVERYTHING
+    batch = add("1")
+    assert the_paper(topic).problem.startswith("Could not ask") and not the_paper(topic).is_scorable
+    assert Lookup.objects.get().due_at < timezone.now() + timedelta(hours=1)
+    literature.down = set()
+    later()
+    assert the_paper(topic).problem.startswith("Not available") and counts(batch) == {"attention": 1}
+    assert Lookup.objects.get().due_at > timezone.now() + timedelta(days=1)
+    literature.articles = [Article("1", "At last")]
+    later()
+    assert the_paper(topic).title == "At last" and counts(batch) == {"added": 1}
+
+
+def test_a_retry_asks_at_once(add, work, literature):
+    batch = add("1")
+    literature.articles = [Article("1", "At last")]
+    retry_import(batch)
+    assert counts(batch) == {"working": 1}
+    work()
+    assert counts(batch) == {"added": 1}
+
+
+def test_with_no_network_uploads_work_fully(add, topic, literature):
+    literature.down = EVERYTHING
+    assert counts(add(make_pdf(doi="10.1000/a"), name="123.pdf")) == {"added": 1}
+    assert counts(add(b"pmid,title,abstract\n5,A title,An abstract")) == {"added": 1}
+    paper = Paper.objects.get(doi="10.1000/a")
+    assert (paper.title, paper.figure_count, paper.pmid) == (TITLE, 2, None)
+
+
+def test_a_refresh_learns_of_a_retraction_and_of_late_full_text(add, later, topic, literature):
+    literature.articles = [Article("1", "A paper")]
+    add("1")
+    literature.articles = [
+        Article("1", "A paper", pmcid="PMC1", types=["Retracted Publication"], files={"article.xml": JATS})
+    ]
+    later()
+    assert the_paper(topic).is_retracted and the_paper(topic).figure_count == 1
+
+
+def test_a_wrong_pmid_does_not_bring_in_another_papers_content(add, topic, literature):
+    literature.articles = [Article("1", "Formate assay in body fluids", pmcid="PMC1", files={"article.xml": JATS})]
+    add(b"pmid,title,abstract\n1,Sox9 patterns the limb,Its own abstract")
+    paper = the_paper(topic)
+    assert (paper.title, paper.pmcid, paper.figure_count) == ("Sox9 patterns the limb", None, 0)
+
+
+def test_all_workers_book_their_turns_in_one_row(db, monkeypatch):
+    monkeypatch.setattr(services, "RATE_MARGIN", 1)
+    monkeypatch.setattr(services.time, "sleep", (pauses := []).append)
+    booked = timezone.now() + timedelta(hours=1)
+    Turn.objects.create(service="ncbi", free_at=booked)
+    services.services().pubmed.wait_for_turn()
+    services.services.cache_clear()  # as in another process
+    services.services().pubtator.wait_for_turn()
+    assert (Turn.objects.get().free_at - booked).total_seconds() == pytest.approx(2 / 3, abs=0.001)
+    assert min(pauses) > 3000

@@ -1,0 +1,148 @@
+import io
+
+import pytest
+
+from classification.deciding import decide
+from classification.models import Topic
+from curation.intake.attaching import attach
+from curation.intake.duplicates import compare_titles, likely_duplicates, tell_apart
+from curation.intake.merging import CannotMerge, merge, undo_merge
+from curation.intake.models import Merge
+from curation.intake.undoing import undo_import
+from documents.identity.files import set_removed
+from documents.models import Paper
+from documents.sources.records import UnreadableFile
+from tests.curation.intake.reading import counts, decisions, the_paper
+from tests.literature import Article
+from tests.pdfs import ABSTRACT, FIGURES, TITLE, make_pdf
+
+PDF = make_pdf(doi="10.1000/a", figures=FIGURES[:1])
+PDF_WITHOUT_DOI = make_pdf(doi="", figures=FIGURES[:1])
+PREPRINT_AND_ARTICLE = f"doi,title,abstract\n10.1101/pre,{TITLE},Early\n10.1000/a,{TITLE} in vivo,Late".encode()
+
+
+def offered(topic):
+    compare_titles(topic.pk)
+    return list(likely_duplicates(topic).values_list("first", "second"))
+
+
+@pytest.fixture
+def in_pubmed(literature):
+    literature.articles = [Article("30237511", f"{TITLE}.", "PubMed's abstract.", doi="10.1000/a", pmcid="PMC7")]
+
+
+def test_the_same_file_is_one_paper(add, topic):
+    add(PDF, name="a.pdf")
+    assert counts(add(PDF, name="copy.pdf")) == {"already_here": 1}
+    assert the_paper(topic).files.count() == 1
+
+
+@pytest.mark.parametrize(("pdf", "name"), [(PDF, "a.pdf"), (PDF_WITHOUT_DOI, "PMID_30237511.pdf")], ids=["DOI", "name"])
+@pytest.mark.parametrize("pdf_comes", ["alone", "first", "second"])
+def test_a_pdf_finds_its_record(add, topic, in_pubmed, pdf, name, pdf_comes):
+    steps = {"alone": [pdf], "first": [pdf, "30237511"], "second": ["30237511", pdf]}[pdf_comes]
+    batches = [add(step, name=name) for step in steps]
+    paper = the_paper(topic)
+    assert (paper.pmid, paper.doi, paper.abstract, paper.figure_count) == (
+        "30237511",
+        "10.1000/a",
+        "PubMed's abstract.",
+        1,
+    )
+    assert [counts(batch) for batch in batches] == [{"added": 1}, {"already_here": 1}][: len(steps)]
+
+
+def test_a_file_name_is_not_believed_against_the_title(add, topic, literature):
+    literature.articles = [Article("30237511", "Formate assay in body fluids of rats")]
+    add("30237511")
+    add(PDF_WITHOUT_DOI, name="30237511.pdf")
+    assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
+
+
+def test_identifiers_of_one_paper_end_as_one_paper(add, topic, in_pubmed):
+    batch = add("30237511 PMC7 10.1000/a", label="relevant")
+    assert counts(batch) == {"added": 1, "already_here": 2} and decisions(topic) == {"30237511": "relevant"}
+
+
+def test_two_pmids_are_two_papers_whatever_else_they_share(add, topic):
+    add(b"pmid,doi,title,abstract\n1,10.1000/a,Same,Same\n2,10.1000/a,Same,Same")
+    assert dict(topic.papers.values_list("paper__pmid", "paper__doi")) == {"1": "10.1000/a", "2": None}
+
+
+def test_an_exported_paper_without_identifiers_finds_itself_again(add, topic):
+    add(PDF_WITHOUT_DOI, name="a.pdf")
+    assert counts(add(f'decision,title,abstract\nrelevant,{TITLE},"{ABSTRACT}"'.encode())) == {"already_here": 1}
+    assert decisions(topic, "title") == {TITLE: "relevant"}
+
+
+def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, person, literature, in_pubmed):
+    other = Topic.objects.create(name="Other")
+    literature.down = {"eutils", "idconv", "europepmc"}
+    add("30237511 10.1000/a")
+    add("10.1000/a", to=other, label="relevant")
+    for place, verdict in zip(topic.papers.all(), ("relevant", "irrelevant"), strict=True):
+        decide(topic, {place.pk: verdict}, person("curator", verdict).pk)
+    literature.down = set()
+    later()
+    place = topic.papers.get()
+    assert place.disputed and place.decisions.count() == 2 and place.paper.state == Paper.State.READY
+    assert decisions(other) == {"30237511": "relevant"}
+
+
+def test_a_preprint_is_offered_merged_and_known_by_its_old_doi(add, topic):
+    add(PREPRINT_AND_ARTICLE)
+    ((preprint, article),) = offered(topic)
+    merge(article, preprint)
+    assert the_paper(topic).doi == "10.1000/a" and not offered(topic)
+    assert counts(add(PREPRINT_AND_ARTICLE)) == {"already_here": 2} and topic.papers.count() == 1
+    with pytest.raises(CannotMerge):
+        merge(preprint, article)
+
+
+def test_a_pair_that_was_told_apart_is_not_offered_again(add, topic):
+    add(PREPRINT_AND_ARTICLE)
+    tell_apart(*offered(topic)[0])
+    assert not offered(topic)
+
+
+def test_undoing_a_merge_restores_both_papers_for_good(add, later, topic, admin, in_pubmed):
+    add("30237511")
+    add(PDF_WITHOUT_DOI, name="30237511.pdf", label="relevant")
+    assert decisions(topic) == {"30237511": "relevant"}
+    undo_merge(Merge.objects.get(), admin.pk)
+    later()
+    assert decisions(topic) == {"30237511": "", None: "relevant"}
+    assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
+
+
+def test_merges_are_undone_last_first(add, topic, admin):
+    add(b"pmid,title\n1,A\n2,B\n3,C")
+    one, two, three = Paper.objects.order_by("pmid").values_list("pk", flat=True)
+    first, second = merge(two, three), merge(one, two)
+    with pytest.raises(CannotMerge, match="later"):
+        undo_merge(first, admin.pk)
+    undo_merge(second, admin.pk)
+    undo_merge(first, admin.pk)
+    assert counts(add(b"pmid,label\n3,yes")) == {"already_here": 1}
+    assert decisions(topic) == {"1": "", "2": "", "3": "relevant"}
+
+
+def test_undoing_an_import_takes_its_pdf_and_label_off_a_paper_that_was_here(add, work, topic, admin, in_pubmed):
+    add("30237511")
+    undo_import(add(PDF, name="a.pdf", label="relevant"), admin)
+    work()
+    assert not the_paper(topic).has_pdf and decisions(topic) == {"30237511": ""}
+
+
+def test_a_wrong_pdf_can_be_removed_and_restored(add, work, topic, in_pubmed):
+    add("30237511")
+    file = attach(the_paper(topic), "a.pdf", io.BytesIO(PDF), is_supplement=False)
+    attach(the_paper(topic), "s.pdf", io.BytesIO(make_pdf("More", figures=FIGURES[1:])), is_supplement=True)
+    work()
+    assert the_paper(topic).figure_count == 2
+    set_removed(file, True)
+    assert (the_paper(topic).figure_count, the_paper(topic).has_pdf) == (1, False)
+    set_removed(file, False)
+    assert the_paper(topic).figure_count == 2
+    with pytest.raises(UnreadableFile, match="not a PDF"):
+        attach(the_paper(topic), "b.pdf", io.BytesIO(b"<html>"), is_supplement=False)
