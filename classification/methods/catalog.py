@@ -42,7 +42,7 @@ class Method:
 
 WORD_VECTORS = Option("word_vectors", "word2vec file (none: learn vectors from the topic)", "", names_a_file=True)
 TEXT = Option(
-    "text", "Text to read (auto: both, if most papers have both)", "auto", ("auto", ABSTRACT, CAPTIONS, "both")
+    "text", "Text to read (auto: both, if nearly all papers have both)", "auto", ("auto", ABSTRACT, CAPTIONS, "both")
 )
 MATCH_NEGATIVES = Option("match_negatives", "Sample irrelevant papers to match journal and year", False)
 

@@ -12,6 +12,7 @@ from classification.methods.errors import TrainingError
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 
 INNER_FOLDS = 5
+ENOUGH_OF_EACH_CLASS = 5  # below this, a source that only some papers have is left out: its weight cannot be checked
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,12 @@ class Expert(BaseEstimator):
         for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(labels, labels):
             margins[test] = self.fold_classifier().fit(rows[train], labels[train]).decision_function(rows[test])
         return margins
+
+
+def usable_experts(experts: Sequence[Expert], papers: Sequence[Evidence], labels: np.ndarray) -> list[Expert]:
+    sizes = [rarer_class_size(labels[expert.choose(papers, labels)]) for expert in experts]
+    enough = max(min(ENOUGH_OF_EACH_CLASS, max(sizes)), 1)
+    return [expert for expert, size in zip(experts, sizes, strict=True) if size >= enough]
 
 
 def rarer_class_size(labels: np.ndarray) -> int:

@@ -6,9 +6,56 @@ from typing import Any
 import numpy as np
 
 from classification.methods.blend import Blend
+from classification.methods.catalog import METHODS
 from classification.methods.default.recipe import default_experts
-from classification.methods.evidence import Evidence
+from classification.methods.errors import TrainingError
+from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
+from classification.methods.expert import Expert, usable_experts
+from classification.methods.published import li
+from classification.methods.published.forest import Forest
+from classification.methods.published.jiang import JiangExpert, NaiveBayes, TermReader
+from classification.methods.published.neural import neural_expert
+
+NEARLY_ALL = 0.9  # Jiang's classifiers cannot score a paper that lacks a text they were trained on
 
 
 def build(method: str, options: Mapping[str, Any], papers: Sequence[Evidence], labels: np.ndarray) -> Blend:
-    return Blend(default_experts(papers, labels))
+    """Not yet fitted. The papers only settle which sources there are to read."""
+    sources = METHODS[method].sources
+    match method:
+        case "c_img" | "c_cap" | "c_ta":
+            return Blend([li.single_source_expert(sources[0], **options)])
+        case "combv" | "combc":
+            combine = li.combv_expert if method == "combv" else li.combc_expert
+            return Blend([combine(_single_source_experts(method, options, papers, labels))])
+        case "nb" | "rf":
+            reader = TermReader(_texts(options["text"], papers))
+            return Blend(
+                [JiangExpert(reader, NaiveBayes() if method == "nb" else Forest(), options["match_negatives"])]
+            )
+        case "cnn_bilstm" | "hrnn":
+            return Blend([neural_expert(method, sources[0], **options)])
+        case _:
+            if experts := default_experts(papers, labels):
+                return Blend(experts)
+            raise TrainingError(
+                "Training needs a relevant and an irrelevant paper that both have text, captions or figures."
+            )
+
+
+def _single_source_experts(
+    method: str, options: Mapping[str, Any], papers: Sequence[Evidence], labels: np.ndarray
+) -> list[Expert]:
+    candidates = [li.single_source_expert(source, **options) for source in METHODS[method].sources]
+    usable = usable_experts(candidates, papers, labels)
+    if len(usable) < METHODS[method].sources_needed:
+        absent = " or ".join(expert.reader.needs() for expert in candidates if expert not in usable)
+        raise TrainingError(f"{method} needs two sources. Too few relevant and irrelevant papers have {absent}.")
+    return usable
+
+
+def _texts(choice: str, papers: Sequence[Evidence]) -> tuple[str, ...]:
+    if choice != "auto":
+        return (ABSTRACT, CAPTIONS) if choice == "both" else (choice,)
+    shares = {source: np.mean([paper.has(source) for paper in papers]) for source in (ABSTRACT, CAPTIONS)}
+    return tuple(source for source, share in shares.items() if share > NEARLY_ALL * max(shares.values())) or (ABSTRACT,)

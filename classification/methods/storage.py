@@ -14,6 +14,19 @@ OUR_TYPES = (
     "default.figures.FigureReader",
     "default.svm.BayesWeightedSVM",
     "default.text.TextReader",
+    "published.forest.Forest",
+    "published.jiang.JiangExpert",
+    "published.jiang.NaiveBayes",
+    "published.jiang.TermReader",
+    "published.li.ConcatenatedReader",
+    "published.li.FigureWordReader",
+    "published.li.MeanVectorReader",
+    "published.li.SVM",
+    "published.li.VerdictReader",
+    "published.masking.Tagger",
+    "published.neural.GridReader",
+    "published.neural.NeuralClassifier",
+    "published.word_vectors.WordVectors",
 )
 TRUSTED = [f"classification.methods.{name}" for name in OUR_TYPES]
 

@@ -8,10 +8,9 @@ from classification.methods.default.figures import FigureClassifier, FigureReade
 from classification.methods.default.svm import BayesWeightedSVM
 from classification.methods.default.text import TITLE, TextReader
 from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
-from classification.methods.expert import Expert, rarer_class_size
+from classification.methods.expert import ENOUGH_OF_EACH_CLASS, Expert, rarer_class_size, usable_experts
 
 FIGURE_C = 0.3
-ENOUGH_OF_EACH_CLASS = 5  # below this, a source that only some papers have is left out: its weight cannot be checked
 LOPSIDED = 0.5  # a gap this wide between the classes' shares of abstracts comes from how they were collected
 
 
@@ -21,10 +20,7 @@ def default_experts(papers: Sequence[Evidence], labels: np.ndarray) -> list[Expe
         Expert(TextReader(CAPTIONS), BayesWeightedSVM()),
         Expert(FigureReader(), FigureClassifier(C=FIGURE_C, class_weight="balanced", max_iter=500)),
     ]
-    sizes = [rarer_class_size(labels[expert.choose(papers, labels)]) for expert in experts]
-    enough = max(min(ENOUGH_OF_EACH_CLASS, max(sizes)), 1)
-    # With no usable source the first expert stays, to say what is missing.
-    return [expert for expert, size in zip(experts, sizes, strict=True) if size >= enough] or experts[:1]
+    return usable_experts(experts, papers, labels)
 
 
 def _abstracts_betray_label(papers: Sequence[Evidence], labels: np.ndarray) -> bool:

@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from classification.management.set_command import SetCommand
+from classification.methods.catalog import CROSS_VALIDATION, DEFAULT_METHOD, METHODS, PROTOCOLS
+from classification.methods.evaluation.assessment import assess
+from classification.methods.evaluation.labelled_set import LabelledSet
+from classification.methods.evaluation.metrics import METRIC_TITLES
+from classification.methods.evaluation.protocols import make_folds
+
+OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}
+
+
+class Command(SetCommand):
+    help = "Measure a method on a labelled set, by cross-validation or on the set's own split."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("--folds", type=int, default=5, metavar="K")
+        parser.add_argument("--rounds", type=int, default=5, metavar="R")
+        parting = parser.add_mutually_exclusive_group()
+        parting.add_argument("--protocol", choices=PROTOCOLS, default=CROSS_VALIDATION)
+        parting.add_argument("--split", action="store_true", help="use the set's own train and test parts")
+        for option in OPTIONS.values():
+            flag = "--" + option.name.replace("_", "-")
+            if isinstance(option.default, bool):
+                parser.add_argument(flag, action="store_const", const=True, help=option.title)
+            else:
+                parser.add_argument(flag, choices=option.choices or None, help=option.title)
+
+    def measure(self, labelled: LabelledSet, options: dict[str, Any]) -> dict[str, Any]:
+        papers, labels = labelled.papers, labelled.labels
+        if options["split"]:
+            folds = [labelled.own_split()]
+        else:
+            folds = make_folds(options["protocol"], papers, labels, options["folds"], options["rounds"])
+        given = {name: options[name] for name in OPTIONS if options[name] is not None}
+        assessment = assess(options["method"], papers, labels, folds, options=given, progress=self.progress)
+        if assessment["unscored"]:
+            self.note(f"Papers left out because the method has nothing to go on: {assessment['unscored']}.")
+        return assessment["mean"] | {
+            "method": assessment["method"],
+            "folds": len(assessment["folds"]),
+            "unscored": assessment["unscored"],
+            "deviation": assessment["deviation"],
+        }
+
+    def describe(self, result: dict[str, Any]) -> str:
+        heading = "{method} on {papers} papers, {relevant} relevant: mean (deviation) over {folds} test parts"
+        rows = (
+            f"{title:<24} {result[name]:.3f} ({result['deviation'][name]:.3f})" for name, title in METRIC_TITLES.items()
+        )
+        return "\n".join([heading.format(**result), *rows])
