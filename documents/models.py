@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from documents.extraction.panel_types import TYPE_NAMES
+from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
 from documents.storage import StoredName
 
 
@@ -97,6 +98,10 @@ class Figure(models.Model):
     height = models.IntegerField(default=0)
     caption = models.TextField(blank=True)
 
+    class Meta:
+        # All that the figure browser filters by, so that it never reads past the captions of figures it does not show.
+        indexes = [models.Index(fields=["shown", "id", "figure_word", "paper"], name="figures_to_browse")]
+
 
 class Panel(models.Model):
     figure = models.ForeignKey(Figure, models.CASCADE, related_name="panels")
@@ -105,6 +110,38 @@ class Panel(models.Model):
     predicted_type = models.CharField(max_length=25, choices=TYPE_NAMES)
     confidence = models.FloatField()
     embedding = models.BinaryField()
+    bucket = models.IntegerField(default=0, help_text="Of the embedding; see documents.look_alikes")
     typed_by = models.CharField(max_length=32, help_text="The panel model's name")
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     corrected_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]  # reading order
+        indexes = [
+            models.Index(fields=["typed_by", "bucket", "embedding", "figure", "id"], name="panels_by_look"),
+            models.Index(fields=["id"], condition=models.Q(corrected_at__isnull=False), name="corrected_panels"),
+        ]
+
+
+class PanelModel(models.Model):
+    """One retraining of the panel model. While none is current, the model that ships types the panels."""
+
+    name = models.CharField(max_length=32, blank=True, help_text="Follows from the weights; empty until trained")
+    weights = StoredName(blank=True)
+    is_current = models.BooleanField(default=False)
+    backbone = models.CharField(max_length=20, choices=RETRAINING_BACKBONES, default=CURRENT)
+    source = models.CharField(max_length=255, blank=True, help_text="The folder or zip; empty for corrections")
+    upload = StoredName(blank=True)
+    error = models.TextField(blank=True, help_text="Why training failed")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    examples = models.IntegerField(default=0)
+    evaluation = models.JSONField(null=True, help_text="Panels, accuracy and confusion matrix on held-out articles")
+    baseline = models.CharField(max_length=32, blank=True, help_text="The name of the model that was current then")
+    baseline_evaluation = models.JSONField(null=True)
+    retained = models.FloatField(null=True, help_text="The share of the baseline's remembered panels typed alike")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["is_current"], condition=models.Q(is_current=True), name="one_is_current")
+        ]

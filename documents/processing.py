@@ -1,23 +1,20 @@
 """From a stored file to figures, then from figures to typed panels. Each stage is a job."""
 
 from dataclasses import asdict
-from functools import cache
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 
 from documents.extraction import results
 from documents.extraction.panel_types import figure_word
+from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
+from documents.panel_models.current import current_typer
 from documents.signals import file_read
 from documents.storage import load, store
 from documents.summary import summarise
 from jobs.chunks import chunks
 from jobs.models import Queue
 from jobs.registry import job
-
-if TYPE_CHECKING:
-    from documents.extraction.panels.typer import PanelTyper
 
 FILES_TYPED_TOGETHER = 8  # about 400 panels: enough to fill a GPU
 FIGURES_IN_MEMORY = 64
@@ -90,14 +87,16 @@ def fill_in(paper_id: int, document: results.Document) -> None:
     Paper.objects.filter(pk=paper_id, abstract="").update(abstract=document.abstract)
 
 
-@cache
-def current_typer() -> "PanelTyper":
-    from documents.extraction.panels.typer import PanelTyper
+def warm_up() -> None:
+    """Loads both networks before the first paper waits for them."""
+    import numpy as np
 
-    return PanelTyper.load()
+    from documents.extraction.panels.analysis import find_panels
+
+    find_panels([np.zeros((64, 64, 3), np.uint8)], current_typer())
 
 
-@job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=current_typer)
+@job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=warm_up)
 def type_panels(*file_ids: int) -> None:
     from documents.extraction.images import decode
     from documents.extraction.panels.analysis import find_panels
@@ -121,9 +120,20 @@ def type_panels(*file_ids: int) -> None:
             summarise(file.paper_id)
 
 
+def prediction(panel: results.Panel, model_name: str) -> dict[str, object]:
+    """The columns of a panel that belong to the model."""
+    return {
+        "predicted_type": panel.type,
+        "confidence": panel.confidence,
+        "embedding": panel.embedding,
+        "bucket": bucket_of(panel.embedding),
+        "typed_by": model_name,
+    }
+
+
 def save_panels(figure: Figure, panels: list[results.Panel], model_name: str) -> None:
     Panel.objects.bulk_create(
-        Panel(figure=figure, predicted_type=panel.type, typed_by=model_name, **asdict(panel)) for panel in panels
+        Panel(figure=figure, box=panel.box, type=panel.type, **prediction(panel, model_name)) for panel in panels
     )
     figure.figure_word = figure_word(panel.type for panel in panels)
     figure.save(update_fields=["figure_word"])

@@ -8,6 +8,7 @@ from PIL import Image
 from classification.membership import add_to_topic
 from classification.models import Membership
 from documents.extraction.panel_types import figure_word
+from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.storage import store
 from documents.summary import summarise
@@ -52,7 +53,8 @@ def add_figure(paper, caption="A figure.", panel_types=("histogram",)):
     for n, name in enumerate(panel_types):
         box, embedding = [100 * n, 0, 100 * n + 100, 100], random.Random(name).randbytes(32)
         Panel.objects.create(
-            figure=figure, box=box, type=name, predicted_type=name, confidence=0.9, embedding=embedding
-        )
+            figure=figure, box=box, type=name, predicted_type=name, confidence=0.9,
+            embedding=embedding, bucket=bucket_of(embedding),
+        )  # fmt: skip
     summarise(paper.pk)
     return figure

@@ -37,6 +37,23 @@ def word_glyph(word: str) -> str:
 
 
 @register.filter
+def described(panel: Panel) -> str:
+    return f"{type_name(panel.type)}, {'corrected' if panel.corrected_at else f'{panel.confidence:.0%} sure'}"
+
+
+@register.filter
+def percent(share: object) -> str:
+    return f"{share:.1%}" if isinstance(share, float) else "–"
+
+
+@register.filter
+def cropped(panel: Panel) -> str:
+    """CSS variables with which a .crop shows only this panel of its figure's image."""
+    x0, y0, x1, y1 = panel.box
+    return f"--x:{x0};--y:{y0};--width:{x1 - x0};--height:{y1 - y0};--whole:{panel.figure.width}"
+
+
+@register.filter
 def placed(panel: Panel) -> str:
     """CSS that lays a panel's outline over its figure at any size."""
     (x0, y0, x1, y1), width, height = panel.box, panel.figure.width, panel.figure.height

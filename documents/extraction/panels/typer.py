@@ -1,8 +1,6 @@
 """Give panels their type, a confidence, and an embedding for finding look-alikes."""
 
-import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,9 +9,9 @@ from torch.fx.experimental.optimization import fuse
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.network import PanelNetwork, as_batch
+from documents.extraction.panels.weights import SHIPPED_WEIGHTS, name_of
 from documents.extraction.results import Panel, PixelBox
 
-SHIPPED_WEIGHTS = Path(__file__).with_name("panel_model.safetensors")
 BATCH_SIZES = {"cpu": 8, "cuda": 128}  # on a CPU, larger batches fall out of the cache
 EMBEDDING_SCALE = 127
 LOOK_ALIKE = 0.65  # cosine; on validation articles, anything from 0.3 to 0.8 gives about the same Figure-words
@@ -32,7 +30,7 @@ def fastest_precision(device: torch.device) -> torch.dtype:
 
 class PanelTyper:
     def __init__(self, weights: bytes) -> None:
-        self.name = hashlib.sha256(weights).hexdigest()[:12]
+        self.name = name_of(weights)
         self.network = PanelNetwork.from_bytes(weights)
         self._device = best_device()
         self._precision = fastest_precision(self._device)

@@ -1,0 +1,91 @@
+"""The figure browser's page and its API list."""
+
+import re
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import escape, format_html, format_html_join
+from django.views.decorators.http import require_safe
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from curation.figure_browser.filters import FigureFilters
+from curation.figure_browser.finding import Found, find
+from documents.api import FigureSerializer
+from documents.models import Figure, Panel
+
+LEAD_IN = 60  # characters of a caption that a card shows before the first word found
+STEM_LENGTH = 5
+
+
+@require_safe
+def figure_browser(request: HttpRequest) -> HttpResponse:
+    filters = FigureFilters(request.GET, request.user)
+    context: dict[str, Any] = {"filters": filters, "is_filtered": filters.has_changed()}
+    if not filters.is_valid():
+        return render(request, "curation/figure_browser.html", context, status=400)
+    found = find(filters.cleaned_data)
+    context |= {
+        "found": found,
+        "asked": filters.cleaned_data,
+        "sought_panels": found.sought_panels,
+        "results": [(figure, closest_panel(figure, found)) for figure in found.figures],
+    }
+    for figure in found.figures:
+        figure.marked_caption = marked(figure.caption, filters.cleaned_data["q"])  # type: ignore[attr-defined]
+    return render(request, "curation/figure_browser.html", context)
+
+
+def closest_panel(figure: Figure, found: Found) -> Panel | None:
+    return next((panel for panel in figure.panels.all() if panel.pk in found.sought_panels), None)
+
+
+def marked(caption: str, query: str) -> str:
+    """HTML that marks the query's words, also with other endings, and lets a card skip ahead to the first."""
+    words = re.findall(r"[^\W_]+", query)
+    if not words:
+        return escape(caption)
+    stems = (
+        rf"{word[: max(STEM_LENGTH, len(word) - 3)]}\w*"
+        if len(word) >= STEM_LENGTH
+        else f"{word.removesuffix('s') or word}s?"
+        for word in words
+    )
+    first, *rest = re.split(rf"(?i)\b({'|'.join(stems)})\b", caption)
+    cut = first.rfind(" ", 0, max(len(first) - LEAD_IN, 0)) + 1 if rest else 0
+    marks = format_html_join("", "<mark>{}</mark>{}", zip(rest[::2], rest[1::2], strict=True))
+    skipped = format_html('<span class="skipped"><span>{}</span></span>', first[:cut]) if cut else ""
+    return format_html("{}{}{}", skipped, first[cut:], marks)
+
+
+class FoundSerializer(serializers.Serializer):
+    next = serializers.URLField(allow_null=True)
+    sought_panels = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The panels of the type asked for, or each figure's closest"
+    )
+    results = FigureSerializer(many=True)
+
+
+class FigureSearch(APIView):
+    @extend_schema(
+        operation_id="figures_list",
+        parameters=[
+            OpenApiParameter(name, description=str(field.help_text))
+            for name, field in FigureFilters.base_fields.items()
+        ],
+        responses=FoundSerializer,
+    )
+    def get(self, request: Request) -> Response:
+        """Search all figures. The newest come first."""
+        filters = FigureFilters(request.query_params, request.user)
+        if not filters.is_valid():
+            return Response(filters.errors, status=400)
+        found = find(filters.cleaned_data)
+        following = found.next_cursor and replace_query_param(request.build_absolute_uri(), "cursor", found.next_cursor)
+        page = {"next": following, "sought_panels": sorted(found.sought_panels), "results": found.figures}
+        return Response(FoundSerializer(page, context={"request": request}).data)

@@ -1,0 +1,140 @@
+"""Papers with their figures and panels, to read; and panels' types, to correct."""
+
+from django.db.models import Case, Prefetch, QuerySet, When
+from django.http import HttpResponseBase
+from django.urls import reverse
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, pagination, serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from documents import corrections, media
+from documents.extraction.panel_types import TYPE_NAMES
+from documents.models import Figure, Panel, Paper, PaperFile
+from documents.search import matching
+
+SHOWN_FIGURES = (
+    Figure.objects.filter(shown=True)
+    .order_by(Case(When(file__kind=PaperFile.Kind.SUPPLEMENT, then=1), default=0), "file", "position")
+    .prefetch_related("panels")
+)
+
+
+class PanelSerializer(serializers.ModelSerializer):
+    box = serializers.ListField(child=serializers.IntegerField(), help_text="x0, y0, x1, y1 in the image's pixels")
+
+    class Meta:
+        model = Panel
+        fields = ["id", "box", "type", "predicted_type", "confidence", "typed_by", "corrected_at"]
+
+
+class FigureSerializer(serializers.ModelSerializer):
+    box = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="On its page, in points")
+    image = serializers.SerializerMethodField()
+    panels = PanelSerializer(many=True)
+
+    class Meta:
+        model = Figure
+        fields = ["id", "paper", "label", "caption", "page", "box", "image", "width", "height", "figure_word", "panels"]
+
+    def get_image(self, figure: Figure) -> str | None:
+        path = reverse("api-figure-image", args=[figure.pk])
+        return self.context["request"].build_absolute_uri(path) if figure.image else None
+
+
+class PaperSerializer(serializers.ModelSerializer):
+    figure_words = serializers.ListField(child=serializers.CharField())
+    panel_counts = serializers.DictField(child=serializers.IntegerField())
+
+    class Meta:
+        model = Paper
+        fields = [
+            *("id", "pmid", "pmcid", "doi", "title", "authors", "journal", "year", "abstract"),
+            *("is_retracted", "is_erratum", "is_review", "state", "problem"),
+            *("has_pdf", "figure_count", "figure_words", "panel_counts"),
+        ]
+
+
+class PaperWithFiguresSerializer(PaperSerializer):
+    figures = FigureSerializer(many=True, source="shown_figures")
+
+    class Meta(PaperSerializer.Meta):
+        fields = [*PaperSerializer.Meta.fields, "figures"]
+
+
+class CorrectionSerializer(serializers.Serializer):
+    type = serializers.ChoiceField(list(TYPE_NAMES.items()))
+
+
+class NewestFirst(pagination.CursorPagination):
+    ordering = "-id"
+
+
+class PaperFilter(filters.FilterSet):
+    q = filters.CharFilter(method="search", help_text="Words of the title, authors, abstract or captions")
+    pmcid = filters.CharFilter(method=lambda papers, _, pmcid: papers.filter(pmcid=pmcid.upper()))
+    doi = filters.CharFilter(method=lambda papers, _, doi: papers.filter(doi=doi.lower()))
+
+    class Meta:
+        model = Paper
+        fields = ["pmid", "state"]
+
+    def search(self, papers: QuerySet[Paper], _: str, text: str) -> QuerySet[Paper]:
+        return papers.filter(pk__in=matching(Paper, text))
+
+
+class PaperList(generics.ListAPIView):
+    """Every stored paper, newest first."""
+
+    queryset = Paper.objects.defer("entities", "captions")
+    serializer_class = PaperSerializer
+    pagination_class = NewestFirst
+    filterset_class = PaperFilter
+
+
+class PaperDetail(generics.RetrieveAPIView):
+    """A paper with its figures and their panels."""
+
+    queryset = Paper.objects.prefetch_related(Prefetch("figures", SHOWN_FIGURES, to_attr="shown_figures"))
+    serializer_class = PaperWithFiguresSerializer
+
+
+class FigureDetail(generics.RetrieveAPIView):
+    """A figure with its panels."""
+
+    queryset = Figure.objects.all()
+    serializer_class = FigureSerializer
+
+
+class FigureImage(APIView):
+    @extend_schema(responses={(200, "image/jpeg"): bytes})
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
+        """The image that the panels' boxes refer to."""
+        return media.figure_image(request, pk)
+
+
+class Correction(APIView):
+    write_role = "curator"
+
+    @extend_schema(request=CorrectionSerializer, responses=FigureSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        """Correct a panel's type. Answers with its figure."""
+        correction = CorrectionSerializer(data=request.data)
+        correction.is_valid(raise_exception=True)
+        return self.answer(corrections.correct(pk, correction.validated_data["type"], request.user))
+
+    @extend_schema(responses={200: FigureSerializer})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Take a correction back, so that the panel has the model's type again. Answers with its figure."""
+        return self.answer(corrections.take_back(pk))
+
+    def answer(self, figure: Figure) -> Response:
+        return Response(FigureSerializer(figure, context={"request": self.request}).data)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Figure.DoesNotExist):
+            exc = NotFound("There is no such panel. If its paper was read again, reload the page.")
+        return super().handle_exception(exc)

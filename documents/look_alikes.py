@@ -1,0 +1,71 @@
+"""Finding panels that look like a given one, without comparing it with millions.
+
+A panel's bucket is the signs of its embedding's leading components. Look-alikes share it, or differ only in signs
+that were close to zero, so a search reads buckets from the likeliest on until it has enough panels to compare.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
+
+from documents.models import Panel
+
+BUCKET_BITS = 16
+CANDIDATES = 8_000  # panels compared in one search: about 30 ms
+PROBES = (8, 32, 128, 512, 2048, 4096)  # how many buckets have been read after each query
+
+
+class Candidate(NamedTuple):
+    panel_id: int
+    figure_id: int
+    embedding: bytes
+
+
+def bucket_of(embedding: bytes) -> int:
+    return sum(1 << bit for bit, component in enumerate(_leading(embedding)) if component > 0)
+
+
+def candidates_in_figures(panel: Panel, figure_ids: list[int]) -> list[Candidate]:
+    # "Starts with" keeps the database from choosing the index of all the model's panels over that of the figures.
+    return _candidates(Panel.objects.filter(figure__in=figure_ids, typed_by__startswith=panel.typed_by))
+
+
+def candidates_near(panel: Panel) -> list[Candidate]:
+    """Like those above, only from the same model: two models' embeddings need not mean the same."""
+    found: list[Candidate] = []
+    for buckets in _likeliest_buckets(panel.embedding):
+        found += _candidates(Panel.objects.filter(typed_by=panel.typed_by, bucket__in=buckets), CANDIDATES - len(found))
+        if len(found) == CANDIDATES:
+            break
+    return found
+
+
+def closest_by_figure(panel: Panel, candidates: list[Candidate]) -> dict[int, int]:
+    """Each other figure's id with that of its closest panel, the closest first."""
+    wanted = np.frombuffer(panel.embedding, np.int8).astype(np.float32)
+    embeddings = np.frombuffer(b"".join(candidate.embedding for candidate in candidates), np.int8)
+    likeness = embeddings.reshape(-1, len(wanted)) @ wanted
+    closest: dict[int, int] = {}
+    for index in np.argsort(-likeness, kind="stable").tolist():
+        closest.setdefault(candidates[index].figure_id, candidates[index].panel_id)
+    closest.pop(panel.figure_id, None)
+    return closest
+
+
+def _candidates(panels: QuerySet[Panel], limit: int | None = None) -> list[Candidate]:
+    return list(map(Candidate._make, panels.order_by().values_list("pk", "figure", "embedding")[:limit]))
+
+
+def _leading(embedding: bytes) -> np.ndarray:
+    """The components come in rising order of variance."""
+    return np.frombuffer(embedding, np.int8)[-BUCKET_BITS:]
+
+
+def _likeliest_buckets(embedding: bytes) -> Iterator[list[int]]:
+    agreement = np.zeros(1)
+    for component in _leading(embedding).tolist():
+        agreement = np.concatenate([agreement - component, agreement + component])
+    for buckets in np.split(np.argsort(-agreement), PROBES)[:-1]:
+        yield buckets.tolist()
