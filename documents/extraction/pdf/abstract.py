@@ -31,7 +31,7 @@ FRONT_MATTER = re.compile(
     re.VERBOSE,
 )
 SMALL_PRINT = re.compile(
-    r"creative\s?commons|open.access article|all rights reserved|correspond(?:ence|ing author)|copyright|et al\.? \(\d{4}\) [A-Z]|^citation",
+    r"creative\s?commons|open.access article|all rights reserved|correspond(?:ence|ing author)|copyright|et al\.? \(\d{4}\) [A-Z]|^citation|doi: ?10",
     re.IGNORECASE,
 )
 FUNCTION_WORD = re.compile(r"\b(?:is|are|was|were|we|has|have|that|which|to|with|by|this|these|can|in|the)\b")
@@ -46,8 +46,8 @@ Placed = tuple[Page, Block]
 
 def find_abstract(layout: Layout, title: Title | None) -> str:
     blocks = [(page, block) for page in layout.pages[: FRONT_PAGES + 1] for block in page.blocks]
-    for start, has_heading in _starts(blocks, title, layout):
-        text = layout.paragraph(_follow(start, blocks, layout, has_heading))
+    for start in _starts(blocks, title, layout):
+        text = layout.paragraph(_follow(start, blocks, layout))
         if heading := HEADING.match(text):
             text = text[heading.end() :]
         if len(text) >= FEWEST_LETTERS_IN_STANDFIRST:
@@ -55,33 +55,51 @@ def find_abstract(layout: Layout, title: Title | None) -> str:
     return ""
 
 
-def _starts(blocks: list[Placed], title: Title | None, layout: Layout) -> Iterator[tuple[Placed, bool]]:
+def _starts(blocks: list[Placed], title: Title | None, layout: Layout) -> Iterator[Placed]:
     headed = [
         (page, block if number == 0 else Block(block.lines[number:]))
         for page, block in blocks
         for number, line in enumerate(block.lines)
-        if HEADING.match(line.text) and (number == 0 or line.opens_bold or len(line.text) < 10)
+        if _is_heading(line, page, number == 0)
     ]
     for page, block in sorted(headed, key=lambda placed: placed[1].text[0] == "S"):
         if len(block.text) > 20 and block.is_prose:
-            yield (page, block), True
+            yield page, block
+        elif (beside := page.block_beside(block)) and len(beside.text) > FEWEST_LETTERS and _is_in_margin(block, page):
+            yield page, beside
         elif below := page.block_below(block):
-            yield (page, below), True
+            yield page, below
     if title:
         for page in layout.pages[title.page.index : title.page.index + 2]:
             top = title.lines[-1].box.y1 if page is title.page else 0
             paragraphs = [block for block in page.blocks if block.box.y0 >= top and _could_be_abstract(block, layout)]
             if paragraphs:
                 first = min(paragraphs, key=lambda block: block.box.y0)
-                first = min((b for b in paragraphs if b.box.y0 < first.box.y0 + 2 * first.size), key=lambda b: b.box.x0)
+                first = min(
+                    (b for b in paragraphs if b.box.y0 < first.box.y0 + 2 * first.size),
+                    key=lambda b: (-round(b.size), b.box.x0),
+                )
                 if _is_body_opening(first, page):
                     return
-                yield (page, first), False
+                yield page, first
+
+
+def _is_heading(line: Line, page: Page, opens_block: bool) -> bool:
+    if not HEADING.match(line.text):
+        return False
+    if line.text[0] == "S" and page.index >= FRONT_PAGES:  # also the name of a closing section
+        return False
+    return opens_block or line.opens_bold or len(line.text) < 10
+
+
+def _is_in_margin(heading: Block, page: Page) -> bool:
+    below = page.block_below(heading)
+    return not below or below.box.y0 - heading.box.y1 > SECTION_GAP * heading.size
 
 
 def _could_be_abstract(block: Block, layout: Layout) -> bool:
     text = block.text
-    if not block.is_prose or block.label or END.match(text) or SMALL_PRINT.search(text[:300]):
+    if not block.is_prose or block.label or END.match(text) or SMALL_PRINT.search(text[:400]):
         return False
     if len(FUNCTION_WORD.findall(text)) < max(len(text) / 110, 2 * len(FRONT_MATTER.findall(text))):
         return False
@@ -96,7 +114,7 @@ def _is_body_opening(block: Block, page: Page) -> bool:
     return any(0 <= block.box.y0 - heading.box.y0 < 4 * block.size for heading in headings)
 
 
-def _follow(start: Placed, blocks: list[Placed], layout: Layout, has_heading: bool) -> list[Line]:
+def _follow(start: Placed, blocks: list[Placed], layout: Layout) -> list[Line]:
     lines: list[Line] = []
     page, block = start
     style, seen = block, {block}
@@ -128,7 +146,8 @@ def _next_block(
     if below := page.block_below(block):
         gap = (below.box.y0 - block.box.y1) / style.size
         is_like = below.is_set_like(style) or not style.is_prose
-        if is_structured and SECTION.match(below.text) and gap < 2 * SECTION_GAP:
+        is_section = SECTION.match(below.text) and not BODY_HEADING.match(below.lines[0].text)
+        if is_structured and (is_section or not style.is_prose) and gap < 2 * SECTION_GAP:
             return page, below
         if is_like and gap < (SECTION_GAP if is_unfinished or not layout.is_body(below) else 1):
             return page, below

@@ -19,6 +19,7 @@ DOUBLE_SPACING = 2.9
 PARAGRAPH_SKIP = 1.25  # times the block's own spacing
 FULL_LINE = 30  # letters; the narrowest columns hold about 35
 OUTLINE_STEP = 50  # points
+HEADLINE_SIZE = 13.5  # points
 OPEN_BLOCKS = 6  # columns whose lines a PDF may draw in turn
 LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
 
@@ -130,9 +131,20 @@ def _continues(group: list[Line], line: Line, spacing: float) -> bool:
     runs_on = len(last.text) >= FULL_LINE and not ends_sentence(last.text)
     if (label := parse_label(line.text)) and not _is_cited_in_passing(label, last, line, runs_on):
         return False
+    if _starts_indented_paragraph(group, line):
+        return False
     if len(group) > 1:
         return step <= PARAGRAPH_SKIP * (last.baseline - group[-2].baseline) / last.size
-    return step <= spacing or (runs_on and line.text[0].islower())
+    is_headline = line.size >= HEADLINE_SIZE and line.font == last.font and len(last.text) >= FULL_LINE
+    return step <= spacing or is_headline or (runs_on and line.text[0].islower())
+
+
+def _starts_indented_paragraph(group: list[Line], line: Line) -> bool:
+    """After a caption in the size of the body text, with no space to part them."""
+    last = group[-1]
+    is_longer = line.box.width > last.box.width + WIDEST_SPACE_AFTER_LABEL * line.size
+    is_shifted = abs(line.box.x0 - last.box.x0) > line.size and (len(group) == 1 or line.box.x0 > last.box.x0)
+    return is_longer and is_shifted and parse_label(group[0].text) is not None
 
 
 def _is_cited_in_passing(label: Label, above: Line, line: Line, runs_on: bool) -> bool:

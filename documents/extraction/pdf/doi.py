@@ -37,7 +37,9 @@ def find_doi(layout: Layout, metadata: str) -> str:
 def _sightings(page: Page, layout: Layout) -> Iterator[tuple[str, float]]:
     for line in page.running_lines:
         yield from ((doi, RUNNING) for doi in _dois_in(line.text))
-    is_front = page.index == 0 or (page.index == 1 and len(layout.pages[0].blocks) < 20)
+    is_front = page.index == 0 or (page.index == 1 and (layout.has_cover_sheet or len(layout.pages[0].blocks) < 20))
+    for line in page.hidden_lines if is_front else []:
+        yield from ((doi, FIRST_PAGE) for doi in _dois_in(line.text))
     for block in page.blocks:
         is_front = is_front and not REFERENCES.match(block.lines[0].text)
         if "10." not in block.text:

@@ -41,8 +41,16 @@ class Box(NamedTuple):
     def padded(self, margin: float) -> "Box":
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
+    def flipped(self) -> "Box":
+        """Mirrored top to bottom, so that code which looks one way can look the other."""
+        return Box(self.x0, -self.y1, self.x1, -self.y0)
+
     def transformed(self, matrix: pymupdf.Matrix) -> "Box":
-        return Box(*(pymupdf.Rect(self) * matrix))
+        """By a shift and quarter turns."""
+        a, b, c, d, e, f = matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
+        x0, x1 = sorted((a * self.x0 + c * self.y0 + e, a * self.x1 + c * self.y1 + e))
+        y0, y1 = sorted((b * self.x0 + d * self.y0 + f, b * self.x1 + d * self.y1 + f))
+        return Box(x0, y0, x1, y1)
 
 
 def hull(boxes: Iterable[Box]) -> Box:

@@ -17,7 +17,7 @@ PALEST_INK_UNDER_WATERMARK = 150
 DARKEST_KEYLINE = 110  # a hairline paler than this is the journal's, not the author's
 KEYLINE_WIDTH = 3  # pixels
 FRAME_WIDTH = 7  # points, enough for a rounded corner
-CELL = 3  # pixels a side; ink is traced on this coarser grid, which also closes hairline gaps
+CELL = 3  # pixels a side; ink is traced on this coarser grid, which also joins up dotted rules
 
 
 class PageImage:
@@ -37,10 +37,9 @@ class PageImage:
     def shapes(self) -> list[Box]:
         """The outermost connected patches of ink that are not text."""
         drawn = self.ink.copy()
-        for block in self.page.blocks:
-            for line in block.lines:
-                drawn[self._window(line.box.padded(0.5))] = 0
-        coarse = cv2.dilate(drawn, np.ones((CELL, CELL), np.uint8), anchor=(0, 0))[::CELL, ::CELL]
+        for text in [line.box for block in self.page.blocks for line in block.lines] + self.page.line_numbers:
+            drawn[self._window(text.padded(0.5))] = 0
+        coarse = cv2.dilate(drawn, np.ones((CELL, 2 * CELL), np.uint8), anchor=(1, 0))[::CELL, ::CELL]
         outlines, _ = cv2.findContours(np.ascontiguousarray(coarse), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         step = CELL / self.scale
         return [
@@ -61,7 +60,14 @@ class PageImage:
     def tighten(self, box: Box) -> Box:
         """The box around the ink inside `box`, less any pale keyline that the journal drew around it."""
         tight = self._ink_within(box)
-        return self._ink_within(tight.padded(-(KEYLINE_WIDTH + 1) / self.scale)) if self._has_keyline(tight) else tight
+        if self._has_keyline(tight) and not self._is_one_image(tight):
+            return self._ink_within(tight.padded(-(KEYLINE_WIDTH + 1) / self.scale))
+        return tight
+
+    def _is_one_image(self, box: Box) -> bool:
+        upright = self.page.source.rotation_matrix * self.page.from_display
+        images = (Box(*image["bbox"]).transformed(upright) for image in self.page.source.get_image_info())
+        return any(box.share_in(image) > 0.98 for image in images)
 
     def _ink_within(self, box: Box) -> Box:
         rows, columns = self._window(box)

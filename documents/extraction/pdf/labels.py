@@ -1,23 +1,31 @@
 """The labels that open captions: "Figure 2.", "FIG. S3", "Extended Data Fig. 1 |", "Table IV"."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
+from itertools import count, takewhile
 
 LABEL = re.compile(
     r"""(?: [^\w(\[“"‘]{1,3} | \w\ ?(?=(?-i:Fig)) | \(see\ figure\ on\ \w+\ page\.?\)\s* )?  # an arrow, in any encoding
     (?P<series> (?:supplement(?:ary|al)|suppl?\.?|supporting|extended\ data|appendix|online)\s+ )?
     (?: (?P<number_first> S\d{1,2}) \s+ )?
-    (?P<kind> f\ ?i\ ?g(?:\ ?u\ ?r\ ?[ea])? | abb(?:ildung)? | s\ ?c\ ?h\ ?e\ ?m\ ?e | chart | graph | plate
+    (?P<kind> f\ ?i\ ?g(?:\ ?u\ ?r\ ?[ea])?s? | abb(?:ildung)? | s\ ?c\ ?h\ ?e\ ?m\ ?e | chart | graph | plate | image
+        | photo | diagram
         | t\ ?a\ ?b(?:\ ?l\ ?[ea]|elle|ela)? | box )
     (?(number_first) \b | (?:
         [\s.\-–:]{0,3} (?P<number> (?-i: (?:EV|[SAEe][\ .-]?)? \d{1,3} (?:\.\d{1,2}(?=[.:]?\s))? (?!\d) | [IVX]{1,4}\b ))
-        | (?-i: (?<=igure|IGURE|Table|TABLE) (?<!figure) (?=[.:]\s+[A-Z]|\n[A-Z(]) )  # an only figure has no number
+        | (?-i: (?<=igure|IGURE|Table|TABLE|Image) (?<!figure) (?=[.:]\s+[A-Z]|\n[A-Z(]) )  # an only figure has no number
     ))
+    (?: [a-z] (?:(?:\ and\ |\ to\ |[,–-])[a-z])* (?=:|\.\s) )?  # "Figs 1A and B:"
     (?P<supplement> \s*[—–-]\s*figure\ supplement\ \d+ )?
     (?P<separator> \s*(?:[.:|│∣]|[—–-](?!\d)) )* \s*""",
     re.IGNORECASE | re.VERBOSE,
 )
-KINDS = {"fi": "Figure", "ab": "Figure", "sc": "Scheme", "ch": "Chart", "gr": "Graph", "pl": "Plate"}
+CITED_FIGURE = re.compile(r"F(?<!ary F)(?<!tal F)(?<!ata F)(?:ig(?:ure)?s?|IG(?:URE)?S?)\.? ?(\d{1,2})(?!\d)")
+KINDS = {
+    name[:2].lower(): name for name in ("Figure", "Scheme", "Chart", "Graph", "Plate", "Image", "Photo", "Diagram")
+}
+KINDS["ab"] = "Figure"
 
 
 @dataclass(frozen=True)
@@ -43,3 +51,12 @@ def parse_label(text: str) -> Label | None:
     supplement = re.sub(r"^\W+", "—", match["supplement"] or "").lower()
     name = f"{series} {kind} {number}{supplement}".strip() if kind else ""
     return Label(name, bool(match["separator"]), text[match.end() :])
+
+
+def cited_but_missing(text: str, found: Set[str]) -> list[str]:
+    """Figures count up from 1 to the first number never mentioned; higher numbers belong to other papers."""
+    cited = {f"Figure {number}" for number in CITED_FIGURE.findall(text)}
+    if not found:
+        return sorted(cited, key=lambda name: (len(name), name))
+    names = takewhile((cited | found).__contains__, (f"Figure {number}" for number in count(1)))
+    return [name for name in names if name not in found]

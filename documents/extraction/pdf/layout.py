@@ -1,5 +1,6 @@
 """A PDF's text, page by page, turned upright and parted from its margins."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +12,17 @@ from documents.extraction.pdf.blocks import FULL_LINE, Block, group_blocks
 from documents.extraction.pdf.geometry import Box
 from documents.extraction.pdf.labels import parse_label
 from documents.extraction.pdf.lines import SLANTED, Line, same_size
-from documents.extraction.pdf.margins import running_strips, without_line_numbers
+from documents.extraction.pdf.margins import line_numbers, running_strips
 from documents.extraction.text import join_lines, vocabulary_of
 
 
 WATERMARK_SIZE = 20  # points; slanted axis labels are smaller
+COVER_LETTERS = 2500
+COVER_WORDING = re.compile(
+    r"repository|researchgate|jstor|downloaded|terms (?:of use|& conditions|and conditions)|to cite this"
+    r"|(?:published|accepted|author'?s?) (?:version|manuscript)|pre-?proof|library",
+    re.IGNORECASE,
+)
 RIVAL_STYLE = 0.35  # of the letters in the commonest style
 
 
@@ -32,13 +39,20 @@ class Page:
     box: Box
     blocks: list[Block]
     running_lines: list[Line]
+    hidden_lines: list[Line]
     running_strips: list[Box]
+    line_numbers: list[Box]
     from_display: pymupdf.Matrix
     has_watermark: bool
 
     @property
     def index(self) -> int:
         return self.source.number
+
+    def block_beside(self, block: Block) -> Block | None:
+        """The nearest one to the right that starts level with it."""
+        level = (b for b in self.blocks if b.box.x0 >= block.box.x1 - 1 and abs(b.box.y0 - block.box.y0) < block.size)
+        return min(level, key=lambda other: other.box.x0, default=None)
 
     def block_below(self, block: Block) -> Block | None:
         below = [b for b in self.blocks if b.box.y0 > block.lines[-1].box.y0 + 2 and b.box.x_overlap(block.box) > 0]
@@ -52,6 +66,13 @@ class Layout:
     @cached_property
     def text(self) -> str:
         return "\n".join(block.text for page in self.pages for block in page.blocks)
+
+    @cached_property
+    def has_cover_sheet(self) -> bool:
+        """Repositories and publishers' platforms put a sparse page of their own in front."""
+        text = " ".join(block.text for page in self.pages[:1] for block in page.blocks)
+        is_sparse = len(self.pages) > 1 and len(text) < COVER_LETTERS and not self.pages[0].running_strips
+        return is_sparse and bool(COVER_WORDING.search(text))
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -75,34 +96,47 @@ class Layout:
         return join_lines((line.text for line in lines), self.vocabulary)
 
 
-def lay_out(pages: list[tuple[pymupdf.Page, list[Line]]]) -> Layout:
-    sheets = [(Box(*(page.rect * page.derotation_matrix)), lines) for page, lines in pages]
-    return Layout(
-        [
-            _page(source, box, lines, strips)
-            for (source, _), (box, lines), strips in zip(pages, sheets, running_strips(sheets), strict=True)
-        ]
+def lay_out(sources: list[pymupdf.Page], lines: list[list[Line]]) -> Layout:
+    strips = running_strips([(_sheet(source), found) for source, found in zip(sources, lines, strict=True)])
+    return Layout(list(map(_page, sources, lines, strips, line_numbers(lines))))
+
+
+def _sheet(source: pymupdf.Page) -> Box:
+    """The page before any rotation for display, which is where PyMuPDF places text."""
+    return Box(*(source.rect * source.derotation_matrix))
+
+
+def _page(source: pymupdf.Page, lines: list[Line], strips: list[Box], numbers: list[Line]) -> Page:
+    running = [line for line in lines if _is_running(line, strips)]
+    hidden = [line for line in lines if line.is_hidden]
+    left_out = {*running, *hidden, *numbers}
+    content = [line for line in lines if line not in left_out and line.turn != SLANTED]
+    turn = _reading_turn(content, default=-source.rotation // 90 % 4)
+    upright = _turned_back(_sheet(source), turn)
+    if turn:
+        content = [replace(line, box=line.box.transformed(upright), turn=(line.turn - turn) % 4) for line in content]
+    return Page(
+        source=source,
+        box=_sheet(source).transformed(upright),
+        blocks=group_blocks(content),
+        running_lines=running,
+        hidden_lines=hidden,
+        running_strips=[strip.transformed(upright) for strip in strips],
+        line_numbers=[number.box.transformed(upright) for number in numbers],
+        from_display=source.derotation_matrix * upright,
+        has_watermark=any(line.turn == SLANTED and line.size > WATERMARK_SIZE for line in lines),
     )
 
 
-def _page(source: pymupdf.Page, box: Box, lines: list[Line], strips: list[Box]) -> Page:
-    unmarked = [line for line in lines if line.turn != SLANTED or line.size < WATERMARK_SIZE]
-    running: list[Line] = []
-    content: list[Line] = []
-    for line in unmarked:
-        if line.turn == SLANTED:
-            continue  # left to be seen as ink
-        is_running = any(strip.gap(line.box) < 0 and line.box.share_in(strip) > 0.6 for strip in strips)
-        (running if is_running and not parse_label(line.text) else content).append(line)
-    turn = _reading_turn(content, default=-source.rotation // 90 % 4)
-    upright = pymupdf.Matrix(-90 * turn)
-    if turn:
-        corner = box.transformed(upright)
-        upright *= pymupdf.Matrix(1, 0, 0, 1, -corner.x0, -corner.y0)
-        box, strips = box.transformed(upright), [strip.transformed(upright) for strip in strips]
-        content = [replace(line, box=line.box.transformed(upright), turn=(line.turn - turn) % 4) for line in content]
-    blocks = group_blocks(without_line_numbers(content))
-    return Page(source, box, blocks, running, strips, source.derotation_matrix * upright, len(unmarked) < len(lines))
+def _is_running(line: Line, strips: list[Box]) -> bool:
+    box = line.box
+    return any(strip.gap(box) < 0 and box.share_in(strip) > 0.6 for strip in strips) and not parse_label(line.text)
+
+
+def _turned_back(sheet: Box, turn: int) -> pymupdf.Matrix:
+    rotation = pymupdf.Matrix(-90 * turn)
+    turned = sheet.transformed(rotation)
+    return rotation * pymupdf.Matrix(1, 0, 0, 1, -turned.x0, -turned.y0)
 
 
 def _reading_turn(lines: list[Line], default: int) -> int:

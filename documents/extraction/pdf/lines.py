@@ -15,10 +15,11 @@ SMALLEST_TYPE = 2  # points; typesetters hide bookmarks in smaller text
 SIZE_TOLERANCE = 0.04  # relative; styles differ by half a point at least
 TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
 SLANTED = 4
+WHITE = 0xFFFFFF
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semi|[.-]B\b|[.-]BI\b|-Bd", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     text: str
     box: Box
@@ -29,6 +30,7 @@ class Line:
     opens_bold: bool
     turn: int  # quarter turns clockwise from left-to-right, or SLANTED
     baseline: float  # how far down the page, were the page turned to read this line
+    is_hidden: bool = False  # overprinted: a bookmark in white, or a way to fake bold type
 
     @property
     def opens_differently(self) -> bool:
@@ -41,8 +43,13 @@ def same_size(a: float, b: float) -> bool:
 
 def read_lines(text: pymupdf.TextPage) -> list[Line]:
     """In the order that the PDF draws them. A wide space cuts a printed line in two."""
-    lines = (_line(line) for block in text.extractDICT()["blocks"] for line in block.get("lines", ()))
-    return [line for line in lines if line]
+    drawn = [(raw, _line(raw)) for block in text.extractDICT()["blocks"] for raw in block.get("lines", ())]
+    placed = [(raw, line, (round(line.box.x0), round(line.baseline))) for raw, line in drawn if line]
+    topmost = {place: line for _, line, place in placed}
+    for raw, line, place in placed:
+        if topmost[place] is not line:
+            line.is_hidden = raw["spans"][0]["color"] == WHITE or line.text == topmost[place].text
+    return [line for _, line, _ in placed]
 
 
 def _line(line: dict[str, Any]) -> Line | None:

@@ -12,6 +12,7 @@ from documents.extraction.pdf.lines import Line
 MARGIN = 0.12  # of the page; running text lies no further in
 RUNNING_SHARE = 0.3  # of the pages; left and right pages often differ, and the first has its own
 FEWEST_LINE_NUMBERS = 5
+LONG_LINE = 50  # letters
 DIGITS = re.compile(r"\d+")
 
 
@@ -52,17 +53,27 @@ def _identities(line: Line, page_number: int, page: Box) -> Iterator[Hashable]:
         yield height, int(line.text) - page_number
 
 
-def without_line_numbers(lines: list[Line]) -> list[Line]:
-    """Drops a column of numbers that count upwards outside the text, as manuscripts have."""
-    numbers = [line for line in lines if line.text.isdecimal() and len(line.text) < 6]
-    text = [line.box for line in lines if len(line.text) > 30 and line.turn == 0]
-    if len(numbers) < FEWEST_LINE_NUMBERS or not text:
-        return lines
-    left, right = sorted(box.x0 for box in text)[len(text) // 4], max(box.x1 for box in text)
-    dropped: set[int] = set()
+def line_numbers(pages: Sequence[list[Line]]) -> list[list[Line]]:
+    """For each page, the numbers in a column where some page counts its lines, as manuscripts do."""
+    numbers = [[line for line in lines if line.text.isdecimal() and len(line.text) < 6] for lines in pages]
+    columns = {
+        round(number.box.x1)
+        for found, lines in zip(numbers, pages, strict=True)
+        for number in _counting_column(found, lines)
+    }
+    return [[number for number in found if round(number.box.x1) in columns] for found in numbers]
+
+
+def _counting_column(numbers: list[Line], lines: list[Line]) -> list[Line]:
+    if len(numbers) < FEWEST_LINE_NUMBERS:
+        return []
+    text = [line.box for line in lines if len(line.text) > LONG_LINE and line.turn == 0]
+    if len(text) < len(numbers) / 3:  # the rows of a table or the ticks of an axis
+        return []
+    left, right = sorted(box.x0 for box in text)[len(text) // 4], sorted(box.x1 for box in text)[len(text) * 3 // 4]
     for column in ([n for n in numbers if n.box.x1 <= left], [n for n in numbers if n.box.x0 >= right]):
         column.sort(key=lambda line: line.box.y0)
         steps = sum(int(below.text) - int(above.text) in (1, 5) for above, below in pairwise(column))
         if steps >= max(FEWEST_LINE_NUMBERS - 1, 0.7 * len(column)):
-            dropped.update(map(id, column))
-    return [line for line in lines if id(line) not in dropped]
+            return column
+    return []

@@ -1,9 +1,10 @@
-"""Pairing captions with pictures: on their own page first, then on the facing page, then among a manuscript's plates."""
+"""Pairing captions with pictures: on their own page, among a manuscript's plates, or on the facing page."""
 
 from dataclasses import dataclass
 
 from documents.extraction.images import decode, figure_from_pixels, side_by_side
 from documents.extraction.pdf.captions import Caption, find_captions
+from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout
 from documents.extraction.pdf.pictures import Picture, PictureFinder
 from documents.extraction.results import Figure
@@ -23,11 +24,12 @@ def find_figures(layout: Layout) -> list[Figure]:
     captions = find_captions(layout)
     finder = PictureFinder(layout, captions)
     pairs = _merge_repeats([_on_own_page(caption, finder, layout) for caption in captions if caption.label.name])
-    for pair in pairs:
-        if not pair.pictures and not pair.caption.is_listed and pair.text:
-            _take_from_facing_page(pair, finder, layout)
-    strays = finder.all_strays()
-    _take_plates_in_order(pairs, strays, finder)
+    labels = {pair.caption.label.name for pair in pairs}
+    strays = finder.all_strays(is_thorough=not pairs or bool(cited_but_missing(layout.text, labels)))
+    _take_plates_in_order(_bare(pairs), [stray for stray in strays if finder.is_plate(stray.page)])
+    for pair in _bare(pairs):
+        _take_from_facing_page(pair, pairs, finder, layout)
+    strays = _untaken(strays, pairs)
     figures = [_figure(pair) for pair in pairs if pair.pictures or _is_worth_keeping_bare(pair)]
     return figures + [_shown([stray]) for stray in strays if _is_uncaptioned_figure(stray, pairs, layout)]
 
@@ -50,7 +52,7 @@ def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
             merged.append(pair)
             latest[pair.caption.label.name] = pair
             continue
-        if pair.caption.is_continuation:
+        if pair.caption.is_continuation or (earlier.caption.points_overleaf and not _opens_alike(pair, earlier)):
             earlier.text = earlier.text if earlier.caption.is_closed else f"{earlier.text} {pair.text}".strip()
         else:
             best = max(
@@ -63,11 +65,8 @@ def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
 
 def _is_another_figure(pair: Pair, earlier: Pair) -> bool:
     """An appendix may start its numbering again."""
-    return (
-        bool(pair.pictures and earlier.pictures)
-        and not pair.caption.is_continuation
-        and not _opens_alike(pair, earlier)
-    )
+    is_continued = pair.caption.is_continuation or earlier.caption.points_overleaf
+    return bool(pair.pictures and earlier.pictures) and not is_continued and not _opens_alike(pair, earlier)
 
 
 def _opens_alike(a: Pair, b: Pair) -> bool:
@@ -79,34 +78,45 @@ def _is_sure(pair: Pair) -> bool:
     return pair.caption.is_listed or bool(pair.pictures)
 
 
-def _take_from_facing_page(pair: Pair, finder: PictureFinder, layout: Layout) -> None:
+def _bare(pairs: list[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if pair.text and not pair.pictures]
+
+
+def _untaken(pictures: list[Picture], pairs: list[Pair]) -> list[Picture]:
+    taken = {picture for pair in pairs for picture in pair.pictures}
+    return [picture for picture in pictures if picture not in taken]
+
+
+def _take_plates_in_order(legends: list[Pair], plates: list[Picture]) -> None:
+    """A manuscript lists its legends, then shows the figures one to a page in the same order."""
+    last_page = max((pair.caption.page.index for pair in legends if not pair.caption.label.is_supplementary), default=0)
+    plates = [plate for plate in plates if plate.page.index > 0]
+    if len(plates) > len(legends):  # tables come among them
+        plates = [plate for plate in plates if not plate.is_mostly_text]
+    is_list = len(plates) > 1 or any(pair.caption.is_listed for pair in legends)
+    if is_list and all(plate.page.index > last_page for plate in plates):
+        for pair, plate in zip(legends, plates, strict=False):
+            pair.pictures.append(plate)
+
+
+def _take_from_facing_page(pair: Pair, pairs: list[Pair], finder: PictureFinder, layout: Layout) -> None:
     page, box = pair.caption.page, pair.caption.anchor
     nearer = -1 if box.y0 < page.box.height - box.y1 else 1
     neighbours = [layout.pages[i] for i in (page.index + nearer, page.index - nearer) if 0 <= i < len(layout.pages)]
     for other in [page, *sorted(neighbours, key=lambda neighbour: not finder.is_plate(neighbour))]:
-        if pair.caption.label.is_supplementary and not finder.is_plate(other):
+        is_plate = finder.is_plate(other)
+        if pair.caption.label.is_supplementary and not is_plate:
             continue
-        strays = finder.strays_on(other)
-        if stray := next((s for s in strays if not s.is_mostly_text or finder.is_plate(other)), None):
-            strays.remove(stray)
-            pair.pictures.append(stray)
-            return
-
-
-def _take_plates_in_order(pairs: list[Pair], strays: list[Picture], finder: PictureFinder) -> None:
-    """A manuscript lists its legends, then shows the figures one to a page in the same order."""
-    plates = [stray for stray in strays if finder.is_plate(stray.page)]
-    bare = [pair for pair in pairs if not pair.pictures and pair.text]
-    if len(plates) > len(bare):  # tables come among them
-        plates = [plate for plate in plates if not plate.is_mostly_text]
-    for pair, plate in zip(bare, plates, strict=False):
-        pair.pictures.append(plate)
-        strays.remove(plate)
+        for stray in _untaken(finder.strays_on(other), pairs):
+            if is_plate or not stray.is_mostly_text:
+                pair.pictures.append(stray)
+                return
 
 
 def _is_worth_keeping_bare(pair: Pair) -> bool:
-    """Articles list the titles of supplementary figures that are in other files."""
-    return bool(pair.text) and (pair.caption.is_listed or not pair.caption.label.is_supplementary)
+    """Articles list the titles of supplementary figures that are in other files, and "Plate 1" may be a dish."""
+    label = pair.caption.label
+    return bool(pair.text) and (pair.caption.is_listed or ("Figure" in label.name and not label.is_supplementary))
 
 
 def _is_uncaptioned_figure(stray: Picture, pairs: list[Pair], layout: Layout) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from documents.extraction.images import encode
-from documents.extraction.pdf.captions import Caption
+from documents.extraction.pdf.captions import Caption, legend_under
 from documents.extraction.pdf.geometry import Box
 from documents.extraction.pdf.ink import PageImage
 from documents.extraction.pdf.layout import Layout, Page
@@ -14,6 +14,7 @@ from documents.extraction.pdf.scene import survey
 SMALLEST_STRAY = 0.04  # of the page; smaller pictures without a caption are logos, portraits and formulae
 SMALLEST_PHOTOGRAPH = 40_000  # pixels
 PLATE_PROSE = 300  # letters; a page with less prose than this is given over to a figure
+FULL_PAGE = 0.55  # the share of a page that prose covers where nothing else is on it
 MOSTLY_TEXT = 0.15  # of its area; shaded tables and text boxes are covered more than this
 
 
@@ -48,13 +49,17 @@ class PictureFinder:
         self._search(page)
         return self._strays[page]
 
-    def all_strays(self) -> list[Picture]:
+    def all_strays(self, is_thorough: bool) -> list[Picture]:
+        """From plates and pages with photographs; if thorough, from any page that has room for a drawing."""
         photographs = {page: _photographs_on(page) for page in self._layout.pages}
         uses = Counter(xref for xrefs in photographs.values() for xref in xrefs)  # a logo is used again and again
         return [
             stray
             for page, xrefs in photographs.items()
-            if page in self._strays or self.is_plate(page) or any(uses[xref] == 1 for xref in xrefs)
+            if page in self._strays
+            or self.is_plate(page)
+            or any(uses[xref] == 1 for xref in xrefs)
+            or (is_thorough and _has_room(page))
             for stray in self.strays_on(page)
         ]
 
@@ -71,9 +76,18 @@ class PictureFinder:
         scene = survey(image, self._captions[page], self._caption_blocks, self._layout)
         captions = [caption for caption in self._captions[page] if caption.label.name]
         regions = find_regions([caption.anchor for caption in captions], scene)
-        self._pictures |= {captions[number]: _cut_out(image, region) for number, region in regions.items()}
+        for number, region in regions.items():
+            caption = captions[number]
+            if legend := legend_under(region, caption, self._layout):
+                caption.overleaf = legend
+                region = region._replace(y1=min(region.y1, legend[0].box.y0))
+            self._pictures[caption] = _cut_out(image, region)
         unclaimed = unclaimed_regions(scene, list(regions.values()))
         self._strays[page] = [_cut_out(image, box) for box in unclaimed if box.area > SMALLEST_STRAY * page.box.area]
+
+
+def _has_room(page: Page) -> bool:
+    return sum(block.box.area for block in page.blocks if block.is_prose) < FULL_PAGE * page.box.area
 
 
 def _photographs_on(page: Page) -> set[int]:

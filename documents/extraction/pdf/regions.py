@@ -27,7 +27,7 @@ class Side:
 ABOVE = Side(lambda box: box, 0)
 LEFT = Side(lambda box: Box(box.y0, box.x0, box.y1, box.x1), 25)
 RIGHT = Side(lambda box: Box(box.y0, -box.x1, box.y1, -box.x0), 25)
-BELOW = Side(lambda box: Box(box.x0, -box.y1, box.x1, -box.y0), 35)
+BELOW = Side(Box.flipped, 35)
 
 
 @dataclass
@@ -102,8 +102,10 @@ def _facing(
         ahead = _straight_ahead(caption, side, pieces, scene, reach)
         if ahead and _is_figure_sized(figure := hull(ahead)):
             origin, seen = side.view(caption), side.view(figure)
-            between = Box(min(origin.x0, seen.x0), seen.y1, max(origin.x1, seen.x1), origin.y0)
-            ahead += [text for text in scene.lettering if side is ABOVE and text.share_in(between) > 0.9]
+            if side in (ABOVE, BELOW):  # a forest plot is mostly text, far from its graphics
+                corridor = Box(origin.x0, seen.y0, origin.x1, origin.y0)
+                texts = (text for text in scene.lettering if side.view(text).share_in(corridor) > 0.9)
+                ahead += [text for text in texts if not _is_blocked(hull([figure, text]), figure, scene.barriers)]
             options.append(Option(ahead, origin.y0 - side.view(hull(ahead)).y1 + side.handicap))
     return options
 
@@ -150,7 +152,15 @@ def _grown(regions: dict[int, Box], scene: Scene) -> dict[int, Box]:
         while count != len(free):
             count = len(free)
             free = [(piece, gap) for piece, gap in free if not _attach(piece, min(gap, reach), regions, scene)]
-    return regions
+    return {number: _clear_of_text(region, scene) for number, region in regions.items()}
+
+
+def _clear_of_text(region: Box, scene: Scene) -> Box:
+    """An image's edge may lie under the first line of its caption."""
+    for text in scene.barriers:
+        if region.x_overlap(text) > region.width / 2 and 0 < region.y1 - text.y0 < min(2 * MARK_GAP, region.height / 2):
+            region = region._replace(y1=text.y0)
+    return region
 
 
 def _attach(piece: Box, reach: float, regions: dict[int, Box], scene: Scene) -> bool:

@@ -58,7 +58,7 @@ def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block]
             scene.has_body = True
         elif not _is_page_ornament(block.box, page):
             (scene.lettering if _is_lettering(block, layout) else scene.marks).append(block.box)
-    scene.barriers += [_table_under(caption.anchor, scene) for caption in captions if not caption.label.name]
+    scene.barriers += [_table_beside(caption.anchor, scene) for caption in captions if not caption.label.name]
     for pieces in (scene.graphics, scene.lettering, scene.marks):
         pieces[:] = [piece for piece in pieces if not _is_covered(piece, scene.barriers)]
     return scene
@@ -94,18 +94,30 @@ def _is_lettering(block: Block, layout: Layout) -> bool:
     return is_small or len(block.text) <= 3 or block.lines[0].turn != 0
 
 
-def _table_under(caption: Box, scene: Scene) -> Box:
+def _table_beside(caption: Box, scene: Scene) -> Box:
+    """Most tables follow their caption, but some journals put the caption underneath."""
+    texts = [text for text in scene.lettering + scene.marks if text.height > THINNEST_GRAPHIC]
+    below = _rows_under(caption, scene.pieces, texts)
+    above = _rows_under(caption.flipped(), [p.flipped() for p in scene.pieces], [t.flipped() for t in texts]).flipped()
+    cells_below, cells_above = (sum(text.area * text.share_in(table) for text in texts) for table in (below, above))
+    is_captioned_below = cells_below < caption.area / 4 < cells_above
+    return above if is_captioned_below else below
+
+
+def _rows_under(caption: Box, pieces: list[Box], texts: list[Box]) -> Box:
     """The caption and the rows that follow it closely, up to a picture."""
-    table, cells = caption, scene.lettering + scene.marks
-    for piece in sorted(scene.pieces, key=lambda piece: piece.y0):
+    table = closed = caption
+    for piece in sorted(pieces, key=lambda piece: piece.y0):
         if piece.y1 < caption.y1 or piece.y0 < caption.y0 - TABLE_ROW_GAP or piece.x_overlap(table) <= 0:
             continue
         has_rows = table.height > caption.height + TABLE_ROW_GAP
-        is_picture = piece.height > TALLEST_TABLE_ROW and piece.y0 > table.y1 - THINNEST_GRAPHIC and piece not in cells
-        if piece.y0 - table.y1 > TABLE_ROW_GAP * (1 if has_rows else 2) or (is_picture and has_rows):
+        is_picture = piece.height > TALLEST_TABLE_ROW and piece.y0 > table.y1 - THINNEST_GRAPHIC and piece not in texts
+        if piece.y0 - table.y1 > TABLE_ROW_GAP * (1 if has_rows else 1.5) or (is_picture and has_rows):
             break
         table = hull([table, piece])
-    return table
+        closed = table if piece.width > table.width / 2 else closed
+    # A lone line after the closing rule may be the panel letters of a figure.
+    return closed if closed != caption and table.y1 - closed.y1 < TALLEST_TABLE_ROW + TABLE_ROW_GAP else table
 
 
 def _is_covered(piece: Box, barriers: list[Box]) -> bool:

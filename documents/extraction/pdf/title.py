@@ -1,16 +1,18 @@
 """Finding the title: the most prominent phrase at the start that is not the journal's own name."""
 
+import math
 import re
 from dataclasses import dataclass
 
 from documents.extraction.pdf.blocks import Block
 from documents.extraction.pdf.layout import Layout, Page
 from documents.extraction.pdf.lines import Line
-from documents.extraction.text import clean, letters
+from documents.extraction.text import clean, ends_sentence, letters
 
 FRONT_PAGES = 3  # a cover sheet or a graphical abstract may come first
 USUAL_WORDS = 6  # mastheads and headings are shorter than most titles
 MOST_WORDS = 60
+LONGEST_JOURNAL_NAME = 10  # words
 SMALLEST_TITLE = 0.95  # times the body text; a manuscript's title may only be bold
 KIND_OF_ARTICLE = re.compile(
     r"(?:(?:original|research|review|regular|short|brief|case|clinical|full|data|open) )*"
@@ -20,6 +22,8 @@ KIND_OF_ARTICLE = re.compile(
 NOT_A_TITLE = re.compile(
     r"(?:\w+ ){0,3}journal (?:of|for) |https?:|www\.|this (?:is an?|article|paper) ", re.IGNORECASE
 )
+AFTER_TITLE = re.compile(r"(?:abstract|summary)\W*$|(?:running|short) (?:title|head)|authors?:", re.IGNORECASE)
+TITLE_LABEL = re.compile(r"^(?:full )?title: ?", re.IGNORECASE)
 AUTHOR_LIST = re.compile(r"(?:[a-z] ?[\d*†]+,|[a-z], ?\d|\b[A-Z]\. [A-Z][a-z]+,|, (?:MD|PhD)\b)")
 FOOTNOTE_MARKS = "*†‡§☆★✩⋆ "
 
@@ -34,7 +38,7 @@ class Title:
 def find_title(layout: Layout, declared: str) -> Title | None:
     """`declared` is the title in the PDF's metadata, which is often a file name; it counts only if it is printed."""
     candidates = [
-        Title(layout.paragraph(lines).rstrip(FOOTNOTE_MARKS), page, lines)
+        Title(TITLE_LABEL.sub("", layout.paragraph(lines)).rstrip(FOOTNOTE_MARKS), page, lines)
         for page in layout.pages[:FRONT_PAGES]
         for block in page.blocks
         if block.size >= SMALLEST_TITLE * layout.body_style.size
@@ -53,7 +57,11 @@ def _phrases(block: Block) -> list[list[Line]]:
     for line in block.lines if block.lines[0].turn == 0 and not block.label else []:
         own = {line.font, line.first_font, line.last_font}
         last = phrases[-1][-1] if phrases[-1] else None
-        if last and (KIND_OF_ARTICLE.fullmatch(last.text) or _is_new_font(line, last, own.isdisjoint(fonts))):
+        if last and (
+            KIND_OF_ARTICLE.fullmatch(last.text)
+            or AFTER_TITLE.match(line.text)
+            or _is_new_font(line, last, own.isdisjoint(fonts))
+        ):
             phrases.append([])
             fonts = set()
         fonts |= own
@@ -67,19 +75,34 @@ def _is_new_font(line: Line, last: Line, is_unseen: bool) -> bool:
 
 
 def _prominence(title: Title, layout: Layout, declared: str) -> float:
-    words = len(re.findall(r"[^\W\d]{2,}", title.text))
-    score = title.lines[0].size * min(words / USUAL_WORDS, 1) ** 0.6 * 0.75**title.page.index
-    score *= 1.1 if title.lines[0].opens_bold else 1
-    score *= 1 - 0.2 * title.lines[0].box.y0 / title.page.box.height
-    if words >= 3 and _is_part_of(letters(title.text), declared):
-        score *= 1.6
-    if (
+    """The size of its type, weighed by each piece of evidence for or against."""
+    first, words = title.lines[0], re.findall(r"[^\W\d]{2,}", title.text)
+    pages_from_start = abs(title.page.index - layout.has_cover_sheet)
+    is_something_else = (
         NOT_A_TITLE.match(title.text)
         or len(AUTHOR_LIST.findall(title.text)) > 1
-        or (words < 10 and _is_cited_as_journal(title.text, layout))
-    ):
-        score *= 0.4
-    return score
+        or (len(words) < LONGEST_JOURNAL_NAME and _is_cited_as_journal(title.text, layout))
+    )
+    weights = (
+        min(len(words) / USUAL_WORDS, 1) ** 0.6,
+        0.7**pages_from_start,
+        1 - 0.2 * first.box.y0 / title.page.box.height,
+        1.1 if first.opens_bold else 1,
+        0.6 if _is_subtitle(title) else 1,
+        0.7 if ends_sentence(title.text) and len(title.lines) > 3 else 1,
+        1.6 if len(words) > 2 and _is_part_of(letters(title.text), declared) else 1,
+        0.4 if is_something_else else 1,
+    )
+    return first.size * math.prod(weights)
+
+
+def _is_subtitle(title: Title) -> bool:
+    first = title.lines[0]
+    return any(
+        0 <= first.box.y0 - block.box.y1 < block.size / 2 and abs(first.box.x0 - block.box.x0) < 2
+        for block in title.page.blocks
+        if block.size > 1.1 * first.size and block.text.count(" ") > 1 and not KIND_OF_ARTICLE.fullmatch(block.text)
+    )
 
 
 def _is_part_of(printed: str, declared: str) -> bool:
