@@ -1,11 +1,37 @@
 from django.urls import include, path
+from django.views.generic import RedirectView
 
-from curation import topics
+from curation import api, topics
 from curation.figure_browser import views as figure_browser
+from curation.listing import views as listing
+from curation.progress import dashboard, disagreements
+from curation.review import views as review
 
 in_topic = [
-    path("queue/", topics.edit_topic, name="ranked-list"),
+    path("", RedirectView.as_view(pattern_name="ranked-list"), name="topic"),
+    path("queue/", listing.ranked_list, name="ranked-list"),
+    path("queue/bulk/", listing.bulk, name="bulk"),
+    path("queue/export/<slug:file_format>/", listing.export, name="export"),
+    path("review/", review.review, name="review"),
+    path("review/next/", review.next_card, name="next-card"),
+    path("papers/<int:paper_id>/", review.topic_paper, name="topic-paper"),
+    path("papers/<int:paper_id>/record/", review.record, name="paper-record"),
+    path("dashboard/", dashboard.dashboard, name="dashboard"),
+    path("disagreements/", disagreements.disagreements, name="disagreements"),
+    path("disagreements/<int:paper_id>/", disagreements.settle, name="settle"),
     path("settings/", topics.edit_topic, name="edit-topic"),
+]
+
+api_in_topic = [
+    path("", api.TopicDetail.as_view(), name="api-topic"),
+    path("papers/", api.RankedPapers.as_view(), name="api-ranked-papers"),
+    path("papers/<int:paper_id>/", api.RankedPaper.as_view(), name="api-ranked-paper"),
+    path("papers/<int:paper_id>/decisions/", api.Decisions.as_view(), name="api-decisions"),
+    path("papers/<int:paper_id>/notes/", api.Notes.as_view(), name="api-notes"),
+    path("papers/<int:paper_id>/tags/", api.Tags.as_view(), name="api-tags"),
+    path("undo/", api.Undo.as_view(), name="api-undo"),
+    path("recall/", api.Recall.as_view(), name="api-recall"),
+    path("export/<slug:file_format>/", api.Export.as_view(), name="api-export"),
 ]
 
 urlpatterns = [
@@ -15,4 +41,7 @@ urlpatterns = [
     path("api/figures/", figure_browser.FigureSearch.as_view(), name="api-figures"),
     path("topics/new/", topics.new_topic, name="new-topic"),
     path("topics/<int:topic_id>/", include(in_topic)),
+    path("papers/<int:paper_id>/", review.paper, name="paper"),
+    path("api/topics/", api.TopicList.as_view(), name="api-topics"),
+    path("api/topics/<int:topic_id>/", include(api_in_topic)),
 ]

@@ -63,6 +63,9 @@ class Topic(models.Model):
     def cutoff(self) -> float | None:
         return self.model.cutoff if self.model else None
 
+    def may_be_curated_by(self, user: Any) -> bool:
+        return user.has_perm("role.curator") and not self.archived
+
     def is_blind_for(self, user: Any) -> bool:
         return self.blind and not user.has_perm("role.admin")
 

@@ -1,0 +1,173 @@
+"""The API of topics, their ranked papers, decisions and exports."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import generics, status
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classification.access import InTopic
+from classification.models import Topic
+from curation import serializers
+from curation.listing.export import FORMATS
+from curation.listing.filters import PaperFilter
+from curation.listing.ranking import Papers, ranked_ids, rows, seen_by, with_details
+from curation.listing.views import download
+from curation.progress.sample import topic_recall
+from curation.review.actions import decide_paper, set_tags, take_back, visible_decisions, visible_notes
+from curation.topics import update_topic
+
+FILTERS = [OpenApiParameter(name, description=str(one.label)) for name, one in PaperFilter.base_filters.items()]
+
+
+class Topics(generics.GenericAPIView):
+    serializer_class = serializers.TopicSerializer
+    queryset = Topic.objects.none()
+
+    def get_queryset(self) -> QuerySet[Topic]:
+        return Topic.objects.open_to(self.request.user).select_related("model").prefetch_related("team")
+
+
+class TopicList(Topics, generics.ListCreateAPIView):
+    """The topics that are open to you."""
+
+
+class TopicDetail(Topics, generics.RetrieveUpdateAPIView):
+    """One topic's settings."""
+
+    lookup_url_kwarg = "topic_id"
+
+    def perform_update(self, serializer: Any) -> None:
+        update_topic(serializer.instance, serializer.validated_data)
+
+
+class TopicView(InTopic, generics.GenericAPIView):
+    write_role = "curator"
+    pagination_class: Any = None
+    filter_backends: Any = []
+
+    @property
+    def papers(self) -> Papers:
+        return seen_by(self.topic, self.request.user)
+
+    @cached_property
+    def row(self) -> Any:
+        return get_object_or_404(with_details(self.papers), paper=self.kwargs["paper_id"])
+
+    def matching(self) -> Papers:
+        chosen = PaperFilter(self.request.query_params, self.topic, self.request.user)
+        if not chosen.is_valid():
+            raise ValidationError(chosen.errors)
+        return chosen.qs
+
+    def valid(self, serializer_class: Any) -> dict[str, Any]:
+        serializer = serializer_class(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+
+class RankedPapers(TopicView):
+    """The topic's papers, best first."""
+
+    serializer_class = serializers.RankedPaperSerializer
+    pagination_class = generics.GenericAPIView.pagination_class
+
+    @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
+    def get(self, request: Request, **_: Any) -> Response:
+        ids = self.paginate_queryset(ranked_ids(self.topic, self.matching()))
+        page = rows(self.papers.select_related("prediction"), ids)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+class RankedPaper(TopicView, generics.RetrieveAPIView):
+    """One paper's score and decision in the topic."""
+
+    serializer_class = serializers.RankedPaperSerializer
+
+    def get_object(self) -> Any:
+        return self.row
+
+
+class Decisions(TopicView, generics.ListAPIView):
+    """A paper's history of decisions. A new one stands beside other people's, and replaces your own."""
+
+    serializer_class = serializers.DecisionSerializer
+
+    def get_queryset(self) -> Any:
+        return visible_decisions(self.topic, self.row, self.request.user)
+
+    @extend_schema(request=serializers.NewDecisionSerializer, responses={201: serializers.DecidedSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        membership, wanted = self.row, self.valid(serializers.NewDecisionSerializer)
+        if wanted["settles"] and not request.user.has_perm("role.admin"):
+            raise PermissionDenied("Only an admin can settle a paper.")
+        batch = decide_paper(self.topic, membership, request.user, **wanted)
+        del self.row
+        disputed = self.row.disputed and not self.topic.is_blind_for(request.user)
+        return Response({"batch": batch, "decision": self.row.verdict, "disputed": disputed}, status.HTTP_201_CREATED)
+
+
+class Undo(TopicView):
+    """Take back a batch of your own decisions."""
+
+    serializer_class = serializers.UndoSerializer
+
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response({"undone": take_back(self.topic, request.user, **self.valid(self.serializer_class))})
+
+
+class Notes(TopicView, generics.ListCreateAPIView):
+    """The team's notes on a paper."""
+
+    serializer_class = serializers.NoteSerializer
+
+    def get_queryset(self) -> Any:
+        return visible_notes(self.topic, self.row, self.request.user)
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.save(membership=self.row, user=self.request.user)
+
+
+class Tags(TopicView):
+    """Replace a paper's tags."""
+
+    serializer_class = serializers.TagsSerializer
+
+    def put(self, request: Request, **_: Any) -> Response:
+        set_tags(self.row, self.valid(self.serializer_class)["tags"])
+        del self.row
+        return Response({"tags": [tag.name for tag in self.row.tags.all()]})
+
+
+class Recall(TopicView, generics.RetrieveAPIView):
+    """The estimated share of the topic's relevant papers that has been found, with a 95% interval."""
+
+    serializer_class = serializers.RecallSerializer
+
+    def get_object(self) -> Any:
+        if self.topic.is_blind_for(self.request.user):
+            raise PermissionDenied("This topic hides other people's decisions.")
+        if not (recall := topic_recall(self.topic)):
+            raise NotFound("No paper of the random sample has been decided yet.")
+        return recall
+
+
+class Export(TopicView):
+    """The ranked papers as a file."""
+
+    @extend_schema(
+        parameters=[OpenApiParameter("file_format", enum=list(FORMATS), location="path"), *FILTERS],
+        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, file_format: str, **_: Any) -> HttpResponseBase:
+        return download(self.topic, self.matching(), request.user, file_format)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # the address names the format

@@ -1,0 +1,142 @@
+"""The filters of the ranked list, which live in its URL and also serve review, the API and exports."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import F, Q
+from django.http import QueryDict
+from django.utils import timezone
+
+from classification.models import Topic, Verdict
+from curation.intake.models import Row
+from curation.listing.ranking import Papers, seen_by
+from curation.models import Tag
+from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
+from documents.models import Paper
+from documents.search import matching
+from documents.sources.identifiers import KINDS, find_identifiers
+
+UNDECIDED = "undecided"
+MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
+DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]
+EVIDENCE = {
+    "figures": ("Has figures", Q(figure_count__gt=0)),
+    "no_figures": ("No figures", Q(figure_count=0)),
+    "pdf": ("Has a PDF", Q(has_pdf=True)),
+    "no_pdf": ("No PDF", Q(has_pdf=False)),
+    "attention": ("Needs attention", Q(state=Paper.State.ATTENTION)),
+}
+
+
+class IntegerFilter(filters.NumberFilter):
+    field_class = forms.IntegerField
+
+
+class ScoreFilter(filters.NumberFilter):
+    field_class = forms.FloatField
+
+    def __init__(self, lookup: str, label: str) -> None:
+        widget = forms.NumberInput({"step": "any"})
+        super().__init__("score", lookup, label=label, min_value=0, max_value=1, widget=widget)
+
+
+def date_filter(label: str) -> filters.DateFilter:
+    return filters.DateFilter(label=label, method="by_date", widget=forms.DateInput({"type": "date"}))
+
+
+def whose_paper(papers: Papers, *conditions: Q, **lookups: Any) -> Papers:
+    """A subquery is answered from an index, where a join would read each paper's whole text."""
+    return papers.filter(paper__in=Paper.objects.filter(*conditions, **lookups).values("pk"))
+
+
+class PaperFilter(filters.FilterSet):
+    q = filters.CharFilter(label="Search", method="by_text", max_length=1000)
+    decision = filters.ChoiceFilter(label="Decision", choices=DECISIONS, method="by_decision", empty_label="Any")
+    side = filters.ChoiceFilter(
+        label="Cut-off", choices=[("above", "Above"), ("below", "Below")], method="by_side", empty_label="Either side"
+    )
+    min_score = ScoreFilter("gte", "Score from")
+    max_score = ScoreFilter("lte", "Score to")
+    added_from = date_filter("Added from")
+    added_to = date_filter("Added to")
+    min_year = IntegerFilter("year__gte", label="Year from", method="by_paper")
+    max_year = IntegerFilter("year__lte", label="Year to", method="by_paper")
+    journal = filters.CharFilter("journal__icontains", label="Journal", method="by_paper", max_length=500)
+    panel_type = filters.ChoiceFilter(
+        label="Panel type",
+        choices=[(name, TYPE_NAMES[name]) for name in FIGURE_WORD_TYPES],
+        method="by_panel_type",
+        empty_label="Any",
+    )
+    evidence = filters.ChoiceFilter(
+        label="Evidence",
+        choices=[(name, label) for name, (label, _) in EVIDENCE.items()],
+        method="by_evidence",
+        empty_label="Any",
+    )
+    tag = filters.CharFilter(label="Tag", method="by_tag")
+    import_id = IntegerFilter(label="Import", method="by_import")
+    ids = filters.CharFilter(
+        label="PMIDs, PMCIDs or DOIs",
+        method="by_ids",
+        max_length=MAX_PASTED_CHARACTERS,
+        widget=forms.Textarea({"rows": 1}),
+    )
+
+    def __init__(self, data: QueryDict, topic: Topic, user: Any) -> None:
+        super().__init__(data, seen_by(topic, user))
+        self.topic = topic
+
+    @property
+    def used(self) -> list[str]:
+        return [name for name in self.filters if self.data.get(name)]
+
+    def by_paper(self, papers: Papers, lookup: str, value: Any) -> Papers:
+        return whose_paper(papers, **{lookup: value})
+
+    def by_text(self, papers: Papers, _: str, text: str) -> Papers:
+        if " " not in text and (named := self.by_ids(papers, _, text)).exists():
+            return named
+        return papers.filter(paper__in=matching(Paper, text))
+
+    def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
+        return papers.filter(verdict="" if decision == UNDECIDED else decision)
+
+    def by_side(self, papers: Papers, _: str, side: str) -> Papers:
+        return on_side(papers, self.topic, side)
+
+    def by_date(self, papers: Papers, name: str, day: date) -> Papers:
+        if name == "added_from":
+            return papers.filter(added_at__gte=moment(day, time.min))
+        return papers.filter(added_at__lte=moment(day, time.max))
+
+    def by_panel_type(self, papers: Papers, _: str, name: str) -> Papers:
+        bit = int(figure_word([name]), 2)
+        return whose_paper(papers, panel_mask__gte=bit, panel_mask=F("panel_mask").bitor(bit))
+
+    def by_evidence(self, papers: Papers, _: str, name: str) -> Papers:
+        return whose_paper(papers, EVIDENCE[name][1])
+
+    def by_tag(self, papers: Papers, _: str, name: str) -> Papers:
+        return papers.filter(pk__in=Tag.objects.filter(name=name.lower()).values("membership"))
+
+    def by_import(self, papers: Papers, _: str, import_id: int) -> Papers:
+        return papers.filter(paper__in=Row.objects.filter(batch=import_id).values("paper"))
+
+    def by_ids(self, papers: Papers, _: str, text: str) -> Papers:
+        found = find_identifiers(text)
+        wanted = {f"{kind}__in": [one.value for one in found if one.kind == kind] for kind in KINDS}
+        return whose_paper(papers, Q(**wanted, _connector=Q.OR))
+
+
+def on_side(papers: Papers, topic: Topic, side: str) -> Papers:
+    """A paper without a score counts as above the cut-off: nothing says that it may be skipped."""
+    below = Q(score__lt=topic.cutoff or 0)
+    return papers.filter(below if side == "below" else Q(score__gte=topic.cutoff or 0) | Q(score=None))
+
+
+def moment(day: date, time_of_day: time) -> datetime:
+    bounded = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
+    return timezone.make_aware(datetime.combine(bounded, time_of_day))

@@ -1,0 +1,25 @@
+import sys
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from classification.models import Topic
+from curation.listing.export import FORMATS, records
+from curation.listing.ranking import seen_by
+from jobs.command import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Write every paper of a topic, ranked, to standard output."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--topic", required=True, metavar="NAME")
+        parser.add_argument("--format", choices=FORMATS, default="csv", type=str.lower)
+
+    def handle(self, **options: Any) -> None:
+        topic = Topic.objects.filter(name__iexact=options["topic"].strip()).first()
+        if not topic:
+            names = ", ".join(Topic.objects.values_list("name", flat=True)) or "none yet"
+            raise CommandError(f"There is no topic named “{options['topic']}”. Topics: {names}.")
+        papers = seen_by(topic)
+        sys.stdout.buffer.writelines(FORMATS[options["format"]].write(records(topic, papers, papers)))

@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from classification.models import Membership
+
+
+class Hold(models.Model):
+    """A paper handed to a curator for review, which keeps it from the others for a while."""
+
+    membership = models.OneToOneField(Membership, models.CASCADE, primary_key=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    until = models.DateTimeField(db_index=True)
+    sampled = models.BooleanField(default=False, help_text="It was drawn for the random sample")
+
+
+class Note(models.Model):
+    membership = models.ForeignKey(Membership, models.PROTECT, related_name="notes")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    text = models.TextField(max_length=10_000)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Tag(models.Model):
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="tags", db_index=False)
+    name = models.CharField(max_length=50, db_index=True, help_text="In lower case")
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["membership", "name"], name="tagged_once")]
+
+    def __str__(self) -> str:
+        return self.name

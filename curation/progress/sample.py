@@ -1,0 +1,45 @@
+"""Reading a topic's random sample out of its decisions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Q
+
+from classification.models import Origin, Topic, Verdict
+from curation.progress.recall import RecallEstimate, Step, estimate_recall
+
+STARTS_TRIED = 6
+FIRM = [Verdict.RELEVANT, Verdict.IRRELEVANT]
+
+
+@dataclass(frozen=True)
+class TopicRecall:
+    estimate: RecallEstimate
+    added_by: datetime
+    covered: int
+    not_covered: int
+
+
+def topic_recall(topic: Topic) -> TopicRecall | None:
+    """A draw says nothing of papers added after it, so the estimate covers the papers held at some start.
+
+    The start is chosen to give the most papers times the most draws, never by what the draws found.
+    """
+    papers = topic.papers
+    draws = papers.filter(origin=Origin.SAMPLED, decision__in=FIRM)
+    times = sorted(draws.values_list("decided_at", flat=True))  # type: ignore[type-var]
+    if not times:
+        return None
+    positions = range(0, len(times), -(-len(times) // STARTS_TRIED))
+    held = papers.aggregate(all=Count("pk"), **{f"at_{n}": Count("pk", Q(added_at__lte=times[n])) for n in positions})
+    first = max(positions, key=lambda n: held[f"at_{n}"] * (len(times) - n))
+    covered = papers.filter(added_at__lte=times[first])
+    since = covered.filter(decision__in=FIRM, decided_at__gte=times[first]).order_by("-decided_at")
+    steps = (
+        Step(verdict == Verdict.RELEVANT, how == Origin.SAMPLED)
+        for verdict, how in since.values_list("decision", "origin")
+    )
+    estimate = estimate_recall(
+        steps, covered.filter(decision=Verdict.RELEVANT).count(), covered.filter(decision="").count()
+    )
+    return TopicRecall(estimate, times[first], held[f"at_{first}"], held["all"] - held[f"at_{first}"])

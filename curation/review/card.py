@@ -1,0 +1,69 @@
+"""Everything that one screen shows of a paper."""
+
+from typing import Any
+
+from classification.explaining import explain
+from classification.methods.evidence import ABSTRACT, CAPTIONS
+from classification.models import Topic
+from curation.models import Hold
+from curation.review.actions import visible_decisions, visible_notes
+from curation.review.highlighting import Highlighter
+from documents.models import Figure, Paper, PaperFile
+
+TERMS_EACH_WAY = 8
+
+
+def shown_figures(paper: Paper) -> list[Figure]:
+    figures = paper.figures.filter(shown=True).select_related("file").prefetch_related("panels")
+    return sorted(figures, key=lambda figure: (is_supplementary(figure), figure.file_id or 0, figure.position))
+
+
+def is_supplementary(figure: Figure) -> bool:
+    return figure.file is not None and figure.file.kind == PaperFile.Kind.SUPPLEMENT
+
+
+def paper_context(paper: Paper) -> dict[str, Any]:
+    return {
+        "paper": paper,
+        "title": str(paper),
+        "abstract": paper.abstract,
+        "figures": shown_figures(paper),
+        "pdf": paper.files.filter(kind=PaperFile.Kind.PDF, removed_at=None).last(),
+    }
+
+
+def record_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
+    """What the team has done with the paper."""
+    return {
+        "topic": topic,
+        "row": row,
+        "may_decide": topic.may_be_curated_by(user),
+        "steps": visible_decisions(topic, row, user),
+        "notes": visible_notes(topic, row, user),
+    }
+
+
+def card_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
+    is_blind = topic.is_blind_for(user)
+    why = None if is_blind else explain(topic, row.paper)
+    terms = why.terms if why else []
+    in_abstract, in_captions = (
+        Highlighter([term for term in terms if term.source == source], topic.highlight_words)
+        for source in (ABSTRACT, CAPTIONS)
+    )
+    context = paper_context(row.paper) | record_context(topic, row, user)
+    for figure in context["figures"]:
+        figure.marked_caption = in_captions(figure.caption)
+    weights: dict[str, float] = {}
+    for term in terms:
+        weights[term.name] = weights.get(term.name, 0) + term.weight
+    strongest = sorted(weights.items(), key=lambda item: -abs(item[1]))
+    return context | {
+        "title": in_abstract(context["title"]),
+        "abstract": in_abstract(context["abstract"]),
+        "is_blind": is_blind,
+        "is_sampled": not is_blind and Hold.objects.filter(pk=row.pk, sampled=True).exists(),
+        "why": why,
+        "terms_for": [term for term in strongest if term[1] > 0][:TERMS_EACH_WAY],
+        "terms_against": [term for term in strongest if term[1] < 0][:TERMS_EACH_WAY],
+    }

@@ -1,0 +1,108 @@
+"""The review screen, and a paper's own page, which is the same screen held still."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from classification.access import topic_view
+from classification.models import Topic
+from curation.listing.filters import UNDECIDED
+from curation.listing.ranking import ranked_ids, seen_by, with_details
+from curation.listing.views import valid_filter
+from curation.review.actions import set_tags
+from curation.review.card import card_context, paper_context, record_context
+from curation.review.queue import is_time_to_sample, next_paper
+from documents.models import Paper
+
+MAX_TAG_LENGTH = 50
+
+
+def row_for(request: HttpRequest, topic: Topic, **lookup: int) -> Any:
+    return get_object_or_404(with_details(seen_by(topic, request.user)), **lookup)
+
+
+@topic_view("curator")
+@require_safe
+def review(request: HttpRequest, topic: Topic) -> HttpResponse:
+    if topic.archived:
+        return redirect("ranked-list", topic.pk)
+    context = {"topic": topic, "filter": valid_filter(request, topic), "may_decide": True}
+    return render(request, "curation/review.html", context)
+
+
+@topic_view("curator")
+@require_POST
+def next_card(request: HttpRequest, topic: Topic) -> HttpResponse:
+    """The next paper's card, or why there is none. The body lists the papers that the screen already has."""
+    chosen, user_id = valid_filter(request, topic), request.user.pk or 0
+    passed = [int(pk) for pk in re.findall(rb"\d{1,18}", request.body)]
+    papers = chosen.qs if "decision" in chosen.used else chosen.qs.filter(verdict="")
+    is_the_queue = set(chosen.used) <= {"side", "decision"} and request.GET.get("decision", "") in ("", UNDECIDED)
+    mixes_sample_in = is_the_queue and is_time_to_sample(topic, user_id)
+    if request.GET.get("sample") or (mixes_sample_in and papers.exclude(paper__in=passed).exists()):
+        pk = next_paper(topic, topic.papers.filter(decision=""), user_id, passed=passed, sample=True)
+    else:
+        pk = next_paper(topic, papers, user_id, passed=passed, sample=False)
+    if pk is None:
+        return render(
+            request, "curation/review_end.html", {"topic": topic, "left": papers.exclude(paper__in=passed).count()}
+        )
+    return render(request, "curation/card.html", card_context(topic, row_for(request, topic, pk=pk), request.user))
+
+
+@topic_view("viewer")
+@require_safe
+def topic_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    if not topic.papers.filter(paper=paper_id).exists():
+        return redirect("paper", paper_id)
+    row, listed = row_for(request, topic, paper_id=paper_id), valid_filter(request, topic).qs
+    place = row.prediction.place
+    neighbours = {
+        "previous": ranked_ids(topic, listed.filter(prediction__place__lt=place)).reverse(),
+        "next": ranked_ids(topic, listed.filter(prediction__place__gt=place)),
+    }
+    context = card_context(topic, row, request.user) | {"is_alone": True}
+    context |= {side: papers.values_list("paper", flat=True).first() for side, papers in neighbours.items()}
+    return render(request, "curation/review.html", context)
+
+
+@require_safe
+def paper(request: HttpRequest, paper_id: int) -> HttpResponse:
+    """A paper apart from any topic, as the figure browser leads to it."""
+    found = get_object_or_404(Paper, pk=paper_id)
+    if merge := found.absorptions.filter(undone_at=None).last():
+        return redirect("paper", merge.kept_id)
+    topics = Topic.objects.open_to(request.user).filter(memberships__paper=found, memberships__removed=False)
+    return render(request, "curation/paper.html", paper_context(found) | {"topics": topics})
+
+
+class RecordForm(forms.Form):
+    note = forms.CharField(required=False, max_length=10_000)
+    tags = forms.CharField(required=False, max_length=1000)
+
+    def clean_tags(self) -> list[str]:
+        names = [name.strip() for name in re.split("[,;]", self.cleaned_data["tags"]) if name.strip()]
+        if any(len(name.lower()) > MAX_TAG_LENGTH for name in names):
+            raise forms.ValidationError(f"A tag can have {MAX_TAG_LENGTH} characters. Put commas between tags.")
+        return names
+
+
+@topic_view("viewer")
+def record(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    """A paper's tags, notes and history."""
+    membership, form = get_object_or_404(topic.papers, paper=paper_id), RecordForm(request.POST or None)
+    if request.method == "POST" and not request.user.has_perm("role.curator"):
+        raise PermissionDenied("This needs the curator role.")
+    if form.is_valid():
+        kept = [tag.name for tag in membership.tags.all() if tag.name != request.POST.get("untag")]
+        set_tags(membership, kept + form.cleaned_data["tags"])
+        if text := form.cleaned_data["note"]:
+            membership.notes.create(user_id=request.user.pk, text=text)
+        form = RecordForm()
+    context = record_context(topic, row_for(request, topic, pk=membership.pk), request.user)
+    return render(request, "curation/record.html", context | {"form": form})

@@ -1,0 +1,102 @@
+from rest_framework import serializers
+
+from classification.models import Decision, Membership, Topic, Verdict
+from curation.models import Note
+
+
+class TopicSerializer(serializers.ModelSerializer):
+    cutoff = serializers.FloatField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = Topic
+        fields = [
+            "id",
+            "name",
+            "description",
+            "team",
+            "target_recall",
+            "highlight_words",
+            "blind",
+            "archived",
+            "cutoff",
+        ]
+
+    def validate_name(self, name: str) -> str:
+        if Topic.objects.filter(name__iexact=name).exclude(pk=getattr(self.instance, "pk", None)).exists():
+            raise serializers.ValidationError("Another topic has this name.")
+        return name
+
+
+class RankedPaperSerializer(serializers.ModelSerializer):
+    id = serializers.IntegerField(source="paper_id", help_text="The paper's id, the same in every topic")
+    score = serializers.FloatField(allow_null=True)
+    model = serializers.IntegerField(source="prediction.model_id", allow_null=True, help_text="What gave the score")
+    decision = serializers.CharField(source="verdict", help_text="relevant, irrelevant, maybe or empty")
+    pmid = serializers.CharField(source="paper.pmid", allow_null=True)
+    pmcid = serializers.CharField(source="paper.pmcid", allow_null=True)
+    doi = serializers.CharField(source="paper.doi", allow_null=True)
+    title = serializers.CharField(source="paper.title")
+    journal = serializers.CharField(source="paper.journal")
+    year = serializers.IntegerField(source="paper.year", allow_null=True)
+    figures = serializers.IntegerField(source="paper.figure_count")
+    figure_words = serializers.ListField(source="paper.figure_words", child=serializers.CharField())
+    state = serializers.CharField(source="paper.state")
+    problem = serializers.CharField(source="paper.problem")
+    tags = serializers.StringRelatedField(many=True)
+
+    class Meta:
+        model = Membership
+        fields = [
+            *("id", "score", "model", "decision", "pmid", "pmcid", "doi", "title", "journal", "year"),
+            *("figures", "figure_words", "state", "problem", "tags", "added_at"),
+        ]
+
+
+class DecisionSerializer(serializers.ModelSerializer):
+    user = serializers.StringRelatedField()
+
+    class Meta:
+        model = Decision
+        fields = ["id", "user", "verdict", "origin", "settles", "undoes", "batch", "created_at"]
+
+
+class NewDecisionSerializer(serializers.Serializer):
+    verdict = serializers.ChoiceField(Verdict.choices)
+    settles = serializers.BooleanField(default=False, help_text="For admins: overrule all earlier decisions")
+
+
+class DecidedSerializer(serializers.Serializer):
+    batch = serializers.UUIDField(help_text="Undoes this decision")
+    decision = serializers.CharField(help_text="Where the paper now stands")
+    disputed = serializers.BooleanField(help_text="Someone else has decided the opposite")
+
+
+class UndoSerializer(serializers.Serializer):
+    batch = serializers.UUIDField(write_only=True)
+    undone = serializers.IntegerField(read_only=True)
+
+
+class NoteSerializer(serializers.ModelSerializer):
+    user = serializers.StringRelatedField()
+
+    class Meta:
+        model = Note
+        fields = ["id", "user", "text", "created_at"]
+        read_only_fields = ["created_at"]
+
+
+class TagsSerializer(serializers.Serializer):
+    tags = serializers.ListField(child=serializers.RegexField(r"^[^,;]+$", max_length=50), max_length=100)
+
+
+class RecallSerializer(serializers.Serializer):
+    recall = serializers.FloatField(source="estimate.recall")
+    lowest = serializers.FloatField(source="estimate.lowest")
+    highest = serializers.FloatField(source="estimate.highest")
+    found = serializers.IntegerField(source="estimate.found")
+    left = serializers.IntegerField(source="estimate.left")
+    fewest_left = serializers.IntegerField(source="estimate.fewest_left")
+    most_left = serializers.IntegerField(source="estimate.most_left")
+    draws = serializers.IntegerField(source="estimate.draws")
+    added_by = serializers.DateTimeField(help_text="The estimate covers the papers added by then")
+    not_covered = serializers.IntegerField()

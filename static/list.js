@@ -1,0 +1,26 @@
+// The ranked list: folding the filters away, and ticking papers for a bulk action.
+
+const filters = document.getElementById("filters");
+const papers = document.getElementById("papers");
+
+filters?.querySelector("[aria-controls]").addEventListener("click", ({ currentTarget }) => {
+  const isHidden = document.getElementById("more-filters").toggleAttribute("hidden");
+  currentTarget.setAttribute("aria-expanded", !isHidden);
+});
+
+// Empty filters stay out of the address, which people pass around.
+filters?.addEventListener("formdata", ({ formData }) => {
+  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+});
+
+papers?.addEventListener("change", ({ target }) => {
+  const boxes = [...papers.querySelectorAll("[name=paper]")];
+  const [wholePage, wholeList] = [document.getElementById("tick-page"), papers.elements.all_matching];
+  if (target === wholePage || (target === wholeList && target.checked)) for (const box of boxes) box.checked = target.checked;
+  const count = boxes.filter((box) => box.checked).length;
+  wholePage.checked = count === boxes.length;
+  if (wholeList && !wholePage.checked) wholeList.checked = false;
+  const status = document.getElementById("ticked");
+  status.textContent = count ? `${wholeList?.checked ? wholeList.value : count} ticked` : status.dataset.idle;
+  document.getElementById("bulk-actions").hidden = !count;
+});
