@@ -71,6 +71,7 @@ class PaperFile(models.Model):
     content = StoredName(db_index=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     problems = models.JSONField(default=list, help_text="Each with a name and a message")
+    supplied = models.JSONField(default=list, help_text="Which of the paper's title and abstract came from it")
     added_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True, blank=True)
 

@@ -53,8 +53,8 @@ def read_file(file_id: int) -> None:
         file.problems = [asdict(problem) for problem in document.problems]
         file.state = PaperFile.State.READ if any(figure.image for figure in figures) else PaperFile.State.DONE
         file.save(update_fields=["problems", "state"])
-        if file.kind != PaperFile.Kind.SUPPLEMENT:
-            fill_in(file.paper_id, document)
+        if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
+            fill_in(file, document)
         if file.state == PaperFile.State.READ:
             type_panels.enqueue(file_id)
         summarise(file.paper_id)
@@ -81,10 +81,12 @@ def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
     Figure.objects.bulk_create(figure for figure in figures if (figure.page, figure.label) not in kept)
 
 
-def fill_in(paper_id: int, document: results.Document) -> None:
+def fill_in(file: PaperFile, document: results.Document) -> None:
     """A citation record knows its title and abstract better than we can read them."""
-    Paper.objects.filter(pk=paper_id, title="").update(title=document.title)
-    Paper.objects.filter(pk=paper_id, abstract="").update(abstract=document.abstract)
+    for field, text in (("title", document.title), ("abstract", document.abstract)):
+        if text and Paper.objects.filter(pk=file.paper_id, **{field: ""}).update(**{field: text}):
+            file.supplied.append(field)
+    file.save(update_fields=["supplied"])
 
 
 def warm_up() -> None:

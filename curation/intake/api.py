@@ -14,13 +14,12 @@ from rest_framework.serializers import BaseSerializer, Serializer
 
 from classification.access import InTopic
 from curation.intake import merging, report, serializers
-from curation.intake.attaching import attach
+from curation.intake.attaching import attach, set_removed
 from curation.intake.importing import Intake, resume_source, retry_import, start_import
 from curation.intake.models import Import, Merge, SavedQuery, Status
 from curation.intake.queries import run_soon, save_query
 from curation.intake.undoing import undo_import
 from curation.intake.views.papers import paper_in
-from documents.identity.files import set_removed
 from documents.models import PaperFile
 from documents.sources.records import UnreadableFile
 

@@ -1,12 +1,18 @@
-"""Giving a PDF or a supplement to a paper that is already here."""
+"""Giving a PDF or a supplement to a paper that is already here, and taking a wrong one away."""
 
 from typing import IO
 
+from django.utils import timezone
+
+from documents.fetching import schedule
+from documents.identity.catalogue import changing_identities, identifier_keys
 from documents.identity.files import add_file, store_article
 from documents.models import Paper, PaperFile
+from documents.processing import process
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, kind_of
 from documents.sources.records import UnreadableFile
+from documents.summary import summarise
 from jobs.models import Priority
 
 
@@ -20,3 +26,20 @@ def attach(paper: Paper, name: str, file: IO[bytes], is_supplement: bool) -> Pap
     if not is_new:
         raise UnreadableFile(f"This paper already has that file, as “{attached.name}”.")
     return attached
+
+
+def set_removed(file: PaperFile, removed: bool) -> None:
+    """The file and its figures are kept, so that this can be undone."""
+    with changing_identities():
+        file.refresh_from_db()
+        paper = file.paper
+        file.removed_at = timezone.now() if removed else None
+        # A wrong file's text must go with it, unless that text is all that tells which paper this is.
+        if removed and identifier_keys(paper):
+            Paper.objects.filter(pk=paper.pk).update(**dict.fromkeys(file.supplied, ""))
+            file.supplied = []
+        file.save(update_fields=["removed_at", "supplied"])
+        if not removed and not (paper.title and paper.abstract):
+            process(file, Priority.AWAITED)
+        summarise(paper.pk)
+        schedule.show_on_bare_papers([paper.pk])

@@ -98,6 +98,8 @@ def _pass_identity(step: Merge) -> None:
         gained["is_retracted"] = True
     _write(step, Paper.objects.filter(pk=absorbed.pk), **dict.fromkeys(KINDS))
     _write(step, Paper.objects.filter(pk=kept.pk), **gained)
+    for file in absorbed.files.all():
+        _write(step, absorbed.files.filter(pk=file.pk), supplied=[field for field in file.supplied if field in gained])
     _write(step, absorbed.aliases.all(), paper_id=kept.pk)
     spare = [key for key in identifier_keys(absorbed) if key.partition(":")[0] not in gained]
     Alias.objects.bulk_create((Alias(key=key, paper=kept) for key in spare), ignore_conflicts=True)
@@ -124,6 +126,8 @@ def _pass_place(step: Merge, place: Membership) -> None:
         _write(step, later.paper.import_rows.filter(batch__topic=place.topic, is_new=True), is_new=False)
     _write(step, Membership.objects.filter(pk=other.pk), removed=place.removed and other.removed)
     _write(step, Membership.objects.filter(pk=place.pk), removed=True)
+    _write(step, place.notes.all(), membership_id=other.pk)
+    _write(step, place.tags.exclude(name__in=other.tags.values("name")), membership_id=other.pk)
     _copy_decisions(step, place, other)
 
 

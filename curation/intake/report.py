@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from curation.intake.models import Import, Source, Status
+from documents.extraction.problems import NOTICES
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import identify
 from documents.models import Paper, PaperFile
@@ -44,6 +45,15 @@ def is_fetching(batch: Import) -> bool:
 def is_finished(batch: Import) -> bool:
     # Reading leads to fetching and fetching to reading, so one look at each could fall between the two.
     return not (is_fetching(batch) or is_reading(batch) or is_fetching(batch))
+
+
+def has_failures(batch: Import) -> bool:
+    """A file that was read to its end, though it lacks something, needs attention but has not failed."""
+    for row in rows_of(batch, Status.ATTENTION).iterator():
+        files = [] if row.problem else row.paper.files.filter(removed_at=None)
+        if not files or any(problem["name"] not in NOTICES for file in files for problem in file.problems):
+            return True
+    return False
 
 
 def activity(paper: Paper) -> str:

@@ -12,9 +12,9 @@ from classification import deciding
 from classification.membership import add_to_topic
 from classification.models import Decision, Membership, Origin, Topic
 from classification.signals import decisions_changed
+from curation.intake.attaching import set_removed
 from curation.intake.models import Import, Merge, Removal, Row, Source
 from documents.identity.catalogue import changing_identities
-from documents.identity.files import set_removed
 from documents.models import PaperFile
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue

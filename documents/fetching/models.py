@@ -22,6 +22,7 @@ class Lookup(models.Model):
     want = models.CharField(max_length=10, choices=Want)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     awaited = models.BooleanField(default=False, help_text="An import is not finished until this has been asked")
+    from_file = models.BooleanField(default=False, help_text="The paper's DOI was only read from a file")
     guess = models.CharField(max_length=16, blank=True, help_text="A PMID or PMCID that a file's name suggests")
     reason = models.TextField(blank=True)
     misses = models.SmallIntegerField(default=0, help_text="How many times in a row it has ended in this state")

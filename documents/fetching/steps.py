@@ -30,10 +30,13 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
         replies = {lookup: _best_record(lookup, asked) for lookup in current}
         found = {lookup: reply.value for lookup, (reply, _) in replies.items() if reply.value}
         catalogue = Catalogue(list(found.values()), [lookup.paper for lookup in current])
-        for lookup, record in found.items():
-            catalogue.describe(lookup.paper, record, overwrite=bool(lookup.paper.file_name))
-            for flag in FLAGS:
-                catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
+        for lookup in current:
+            if _has_anothers_doi(lookup, asked):
+                catalogue.release_doi(lookup.paper)
+            if record := found.get(lookup):
+                catalogue.describe(lookup.paper, record, overwrite=bool(lookup.paper.file_name))
+                for flag in FLAGS:
+                    catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
         catalogue.save()
         schedule.conclude(_outcome(lookup, *replies[lookup]) for lookup in current)
         _want_the_rest(list(found))
@@ -93,6 +96,11 @@ def _best_record(lookup: Lookup, asked: dict[Identifier, Answer[Record]]) -> tup
             absence = OTHER_PAPER
         failure = failure or answer.failure
     return Answer(failure=failure), absence
+
+
+def _has_anothers_doi(lookup: Lookup, asked: dict[Identifier, Answer[Record]]) -> bool:
+    record = asked.get(Identifier("doi", lookup.paper.doi or ""), Answer()).value
+    return bool(lookup.from_file and record and texts_disagree(lookup.paper, record))
 
 
 def _outcome(lookup: Lookup, answer: Answer, absence: str) -> tuple[Lookup, str, str]:

@@ -46,7 +46,8 @@ def start_lookups() -> None:
 
 
 def next_batch(want: str, awaited: bool) -> list[Lookup]:
-    return list(due(want, awaited).order_by("due_at").select_related("paper")[: STEPS[want][1]])
+    order = "-due_at" if awaited else "due_at"  # a few pasted PMIDs go before the rest of a large import
+    return list(due(want, awaited).order_by(order).select_related("paper")[: STEPS[want][1]])
 
 
 def set_batch_aside(message: str, want: str, awaited: bool) -> None:
@@ -87,6 +88,6 @@ def identify(file_id: int, printed_doi: str) -> None:
         catalogue.save()
         if paper.doi or guess:
             schedule.want(Lookup.Want.RECORD, [paper.pk], awaited=True)
-            paper.lookups.update(guess=guess.value if guess else "")
+            paper.lookups.update(from_file=True, guess=guess.value if guess else "")
         catalogue.announce_twins()
         start_lookups()

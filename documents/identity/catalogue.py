@@ -12,7 +12,6 @@ from documents.identity import titles
 from documents.identity.models import Alias
 from documents.models import Figure, Paper
 from documents.signals import papers_changed
-from documents.sources.flags import FLAGS
 from documents.sources.identifiers import KINDS, Identifier
 from documents.sources.records import Record
 from documents.summary import figure_summary, summarise
@@ -21,7 +20,6 @@ from documents.summary import figure_summary, summarise
 twins_found = Signal()
 
 DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities")
-FLAG_FIELDS = tuple(f"is_{flag}" for flag in FLAGS)
 ADVISORY_LOCK = 0x666967  # any number that nothing else in the database uses
 
 
@@ -76,6 +74,9 @@ class Catalogue:
 
     def paper_for(self, record: Record) -> Paper:
         """The paper that the record is about, which is new if none is known."""
+        holder = self._by_key.get(f"doi:{record.doi}")
+        if holder and holder.file_name and not holder.pmid and texts_disagree(holder, record):
+            self.release_doi(holder)
         paper = next(self._matches(record), None)
         if paper is None:
             paper = Paper()
@@ -90,10 +91,14 @@ class Catalogue:
             value = record.journal[:500] if field == "journal" else getattr(record, field)
             if value and (overwrite or not getattr(paper, field)):
                 self.update(paper, field, value)
+        for file in paper.files.all() if overwrite else ():
+            file.supplied = [field for field in file.supplied if not getattr(record, field)]
+            file.save(update_fields=["supplied"])
         for flag in record.flags:
             self.update(paper, f"is_{flag}", True)
         self._claim_keys(paper, record)
-        for other in self._matches(record):
+        # A title alone is too little to merge on: many PDFs are headed "Supplementary Information".
+        for other in self._matches(record) if record.identifier or record.abstract else ():
             if other is not paper and not _contradict(paper, other) and not texts_disagree(paper, other):
                 self._twins.append((paper, other))
         if not paper.figure_count and (record.captions or record.figure_words):
@@ -107,6 +112,12 @@ class Catalogue:
         other = Paper.objects.filter(**{guess.kind: guess.value}).exclude(title="").first()
         if other and paper.title and not _contradict(paper, other) and not texts_disagree(paper, other):
             self._twins.append((paper, other))
+
+    def release_doi(self, paper: Paper) -> None:
+        """The DOI that was read from this paper's PDF has turned out to be another paper's."""
+        self._by_key.pop(f"doi:{paper.doi}", None)
+        paper.doi = None
+        paper.save(update_fields=["doi"])
 
     def update(self, paper: Paper, field: str, value: object) -> None:
         if getattr(paper, field) != value:

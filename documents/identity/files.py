@@ -1,17 +1,13 @@
-"""Giving a paper a file, and taking a wrong one away."""
+"""Giving a paper a file, once."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
-
-from django.db import transaction
-from django.utils import timezone
 
 from documents.identity.catalogue import changing_identities
 from documents.models import FileImage, Paper, PaperFile
 from documents.processing import process
 from documents.sources.records import tidy
 from documents.storage import store
-from documents.summary import summarise
 
 
 class Stored(NamedTuple):
@@ -40,10 +36,3 @@ def add_file(
         FileImage.objects.bulk_create(FileImage(file=file, name=key, content=at) for key, at in stored.images.items())
         process(file, priority)
     return file, True
-
-
-@transaction.atomic
-def set_removed(file: PaperFile, removed: bool) -> None:
-    """The file and its figures are kept, so that this can be undone."""
-    PaperFile.objects.filter(pk=file.pk).update(removed_at=timezone.now() if removed else None)
-    summarise(file.paper_id)

@@ -1,10 +1,11 @@
 """What the columns of a table hold, told from their headings and their cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from documents.sources.identifiers import Kind, holds_several, identifier_in
 from documents.sources.labels import decision_for
+from documents.sources.records import UnreadableFile
 
 # Headings in lower case without spaces and punctuation, the most trusted first. They are those of PubMed, Embase,
 # Scopus, Web of Science, Lens, Zotero, Rayyan, Covidence, ASReview and EPPI-Reviewer.
@@ -64,20 +65,28 @@ def identifier_column(header: Sequence[str], columns: Sequence[Sequence[str]], h
             [len(cell) >= shortest and holds_identifier(cell, None if has_titles else "pmid") for cell in cells if cell]
         ):
             candidates.append(position)
+    lists = [header[position] for position in candidates if position < len(header) and _names_a_list(header[position])]
+    if len(lists) > 1:
+        raise UnreadableFile(
+            f"Both “{lists[0]}” and “{lists[1]}” list papers. Put the papers in one column and their labels in another."
+        )
     # Beside row numbers or labels, the longer values are the papers.
     return max(candidates, key=lambda position: sum(map(len, columns[position])), default=None)
 
 
-def could_be_label(heading: str, cells: Sequence[str], table_width: int) -> bool:
-    name, are_labels = plain(heading), [bool(decision_for(cell)) for cell in cells if cell]
-    is_label_sheet = table_width <= MAX_LABEL_SHEET_COLUMNS
-    if SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS:
+def _names_a_list(heading: str) -> bool:
+    return "pmid" in heading.lower() or bool(decision_for(heading))
+
+
+def could_be_label(heading: str, cells: Iterable[str], table_width: int) -> bool:
+    name, is_label_sheet = plain(heading), table_width <= MAX_LABEL_SHEET_COLUMNS
+    is_suggested = bool(SUGGESTS_LABEL.search(name))
+    if SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS or not (is_label_sheet or is_suggested):
         return False
+    are_labels = [bool(decision_for(cell)) for cell in cells if cell]
     if is_label_sheet and name in LABEL_HEADINGS:
         return bool(are_labels)
-    if SUGGESTS_LABEL.search(name):
-        return any(are_labels) if is_label_sheet else _most(are_labels)
-    return is_label_sheet and _most(are_labels)
+    return any(are_labels) if is_label_sheet and is_suggested else _most(are_labels)
 
 
 def _most(answers: Sequence[bool]) -> bool:

@@ -13,7 +13,7 @@ from documents.sources import citations
 from documents.sources.archives import DAMAGE
 from documents.sources.content import decoded, gunzipped, xml_tree
 from documents.sources.grids import Row, workbook_sheets
-from documents.sources.identifiers import read_identifier_list
+from documents.sources.identifiers import MIN_PMID_DIGITS_AMONG_WORDS, read_identifier_list
 from documents.sources.pubmed_xml import read_pubmed_xml
 from documents.sources.records import Record, UnreadableFile
 from documents.sources.sets import read_set_text
@@ -22,6 +22,10 @@ from documents.sources.tables import Table, table_in_rows, table_in_text
 # A PDF's signature may follow up to 1,024 other bytes; a JATS root follows its declarations.
 HEAD_BYTES = 4096
 JATS_ROOT = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*(?:<[?!][^<]*)*<(?:article|pmc-articleset)[\s>]")
+# Several times the largest topics, of some 60,000 papers.
+MAX_LINES = 500_000
+MAX_LIST_CHARACTERS = 10_000_000
+SET_START = re.compile(r'\{|\[\s*\{|.*\n\s*\{"')  # its first line may be the bad one
 BIBTEX_ENTRY = re.compile(r"^@[A-Za-z]+\{", re.MULTILINE)
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
@@ -80,16 +84,21 @@ def _read_text(text: str) -> list[Record | Table]:
     head = text[:HEAD_BYTES].lstrip()
     if head.startswith("<"):
         return [*_read_xml(text)]
-    if re.match(r'\{|\[\s*\{|.*\n\s*\{"', head):
-        return [*read_set_text(text)]
     if citations.MEDLINE_START.search(head):
         return [*citations.read_medline(text)]
     if citations.RIS_START.search(head):
         return [*citations.read_ris(text)]
     if BIBTEX_ENTRY.search(head):
         raise UnreadableFile("BibTeX is not read. Export the references as RIS.")
-    table = table_in_text(text)
-    return [table] if table else [*read_identifier_list(text)]
+    if text.count("\n") > MAX_LINES:
+        raise UnreadableFile(f"The file has more than {MAX_LINES:,} lines. Split it into smaller files.")
+    if SET_START.match(head):
+        return [*read_set_text(text)]
+    if table := table_in_text(text):
+        return [table]
+    if len(text) > MAX_LIST_CHARACTERS:
+        raise UnreadableFile(f"This is no table, and too long for a list of identifiers. {NO_PAPERS}")
+    return [*read_identifier_list(text)]
 
 
 def _read_xml(text: str) -> list[Record]:
@@ -102,10 +111,19 @@ def _read_xml(text: str) -> list[Record]:
 
 def _read_workbook(data: bytes) -> list[Record | Table]:
     sheets = workbook_sheets(data)
-    tables = [table_in_rows(rows, name if len(sheets) > 1 else "") for name, rows in sheets.items()]
-    if any(tables):  # the other sheets are notes and totals
-        return [table for table in tables if table]
-    return [record for rows in sheets.values() for record in _listed(rows)]
+    filled = {name: rows for name, rows in sheets.items() if rows}
+    contents: list[Record | Table] = []
+    for name, rows in filled.items():
+        if table := table_in_rows(rows, name if len(filled) > 1 else ""):
+            contents.append(table)
+        elif (listed := _listed(rows)) and (len(filled) == 1 or not _are_notes(listed)):
+            contents += listed
+    return contents
+
+
+def _are_notes(listed: list[Record]) -> bool:
+    """A sheet of remarks and totals has no numbers long enough to be PMIDs."""
+    return all(len(record.identifier) < MIN_PMID_DIGITS_AMONG_WORDS for record in listed)
 
 
 def _listed(rows: list[Row]) -> list[Record]:

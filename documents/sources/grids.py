@@ -7,6 +7,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 
 import openpyxl
 from lxml import etree
@@ -17,10 +18,12 @@ from documents.sources.records import UnreadableFile
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
 DELIMITERS = "\t,;| "
+MAX_COLUMNS = 500  # Zotero writes about 90
+ROWS_IN_A_SHEET = 2**20  # Excel has no more
 # The author list of a large consortium passes csv's own limit of 128 kB.
 MAX_CELL_CHARACTERS = 2**20
 # Exports put an apostrophe before a cell that a spreadsheet would otherwise run.
-FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@\t\r])")
+FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
@@ -66,8 +69,8 @@ def workbook_sheets(data: bytes) -> dict[str, list[Row]]:
 
 def _rows(sheet: "openpyxl.worksheet._read_only.ReadOnlyWorksheet") -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a size that leaves rows out
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if any(cells := ["" if value is None else _cell(str(value)) for value in values]):
+    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), ROWS_IN_A_SHEET), 1):
+        if any(cells := ["" if value is None else _cell(str(value)) for value in values[:MAX_COLUMNS]]):
             yield number, cells
 
 

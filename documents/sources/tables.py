@@ -8,14 +8,13 @@ from statistics import median_low
 
 from documents.sources import columns
 from documents.sources.fields import record_from
-from documents.sources.grids import DELIMITERS, Row, delimited_rows
+from documents.sources.grids import DELIMITERS, MAX_COLUMNS, Row, delimited_rows
 from documents.sources.identifiers import KINDS, holds_several
 from documents.sources.records import Record, UnreadableFile
 
 # Titles, search queries and notes above a header take a few rows, never this many.
 MAX_ROWS_ABOVE_HEADER = 40
 SAMPLE_ROWS = 200
-MAX_COLUMNS = 500  # Zotero writes about 90
 NO_LABEL = "none"
 
 
@@ -41,8 +40,8 @@ class Table:
             headings.append(heading if heading and heading not in headings else f"{heading or 'Column'} {number}")
         return headings
 
-    def column(self, heading: str) -> list[str]:
-        return _column(self.rows, self.headings.index(heading))
+    def column(self, heading: str) -> Iterator[str]:
+        yield from _column(self.rows, self.headings.index(heading))
 
     def label_candidates(self) -> list[str]:
         return [

@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 from classification.access import topic_view
 from classification.models import Topic
 from curation.intake import duplicates, merging, undoing
-from curation.intake.attaching import attach
+from curation.intake.attaching import attach, set_removed
 from curation.intake.importing import retry_papers
 from curation.intake.models import Merge
-from documents.identity.files import set_removed
 from documents.models import Paper, PaperFile
 from documents.sources.records import UnreadableFile
 

@@ -4,12 +4,11 @@ import pytest
 
 from classification.deciding import decide
 from classification.models import Topic
-from curation.intake.attaching import attach
+from curation.intake.attaching import attach, set_removed
 from curation.intake.duplicates import compare_titles, likely_duplicates, tell_apart
 from curation.intake.merging import CannotMerge, merge, undo_merge
 from curation.intake.models import Merge
 from curation.intake.undoing import undo_import
-from documents.identity.files import set_removed
 from documents.models import Paper
 from documents.sources.records import UnreadableFile
 from tests.curation.intake.reading import counts, decisions, the_paper
@@ -59,6 +58,21 @@ def test_a_file_name_is_not_believed_against_the_title(add, topic, literature):
     assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
 
 
+@pytest.mark.parametrize("online", [True, False])
+def test_a_doi_printed_in_a_pdf_is_not_believed_against_the_title(add, topic, literature, online):
+    title = "Formate assay in body fluids of rats"
+    literature.articles = [Article("1", title, doi="10.1000/a")] * online
+    add(PDF, name="a.pdf")
+    add("10.1000/a" if online else f"doi,title\n10.1000/a,{title}")
+    assert dict(topic.papers.values_list("paper__doi", "paper__title")) == {"10.1000/a": title, None: TITLE}
+
+
+def test_pdfs_that_share_only_a_heading_stay_apart(add, topic):
+    for figures in (FIGURES[:1], FIGURES[1:]):
+        add(make_pdf("Supplementary material for the article", abstract="", doi="", figures=figures), name="s.pdf")
+    assert topic.papers.count() == 2
+
+
 def test_identifiers_of_one_paper_end_as_one_paper(add, topic, in_pubmed):
     batch = add("30237511 PMC7 10.1000/a", label="relevant")
     assert counts(batch) == {"added": 1, "already_here": 2} and decisions(topic) == {"30237511": "relevant"}
@@ -92,7 +106,9 @@ def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, 
 def test_a_preprint_is_offered_merged_and_known_by_its_old_doi(add, topic):
     add(PREPRINT_AND_ARTICLE)
     ((preprint, article),) = offered(topic)
+    topic.papers.get(paper=preprint).tags.create(name="limb")
     merge(article, preprint)
+    assert topic.papers.get().tags.get().name == "limb"
     assert the_paper(topic).doi == "10.1000/a" and not offered(topic)
     assert counts(add(PREPRINT_AND_ARTICLE)) == {"already_here": 2} and topic.papers.count() == 1
     with pytest.raises(CannotMerge):
@@ -132,6 +148,18 @@ def test_undoing_an_import_takes_its_pdf_and_label_off_a_paper_that_was_here(add
     undo_import(add(PDF, name="a.pdf", label="relevant"), admin)
     work()
     assert not the_paper(topic).has_pdf and decisions(topic) == {"30237511": ""}
+
+
+def test_a_wrong_pdf_takes_its_text_with_it(add, work, topic):
+    add(b"pmid,title\n1,The real title")
+    file = attach(the_paper(topic), "a.pdf", io.BytesIO(PDF), is_supplement=False)
+    work()
+    assert the_paper(topic).abstract == ABSTRACT
+    set_removed(file, True)
+    assert (the_paper(topic).title, the_paper(topic).abstract) == ("The real title", "")
+    set_removed(file, False)
+    work()
+    assert the_paper(topic).abstract == ABSTRACT
 
 
 def test_a_wrong_pdf_can_be_removed_and_restored(add, work, topic, in_pubmed):

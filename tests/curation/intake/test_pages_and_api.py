@@ -79,6 +79,8 @@ def test_a_curator_attaches_merges_removes_and_brings_back(topic, client_for, wo
     post("intake:attach-file", one, file=SimpleUploadedFile("a.pdf", PDF))
     work()
     assert the_paper(topic).figure_count == 1 and TITLE not in page("intake:needs-pdf")
+    card = client.get(reverse("topic-paper", args=[topic.pk, one])).text
+    assert "a.pdf" in card and "Undo merge" in card
     assert "Removed by curator" in post("intake:remove-paper", one).text and not topic.papers.exists()
     post("intake:bring-back", one)
     post("intake:undo-merge", Merge.objects.get().pk)

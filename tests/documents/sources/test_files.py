@@ -91,6 +91,7 @@ def test_xml_entities_are_not_expanded(tmp_path):
         (b"<xml><records>", "not well-formed"),
         (b"\xd0\xcf\x11\xe0", "XLSX"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a PDF"),
+        pytest.param(b"1\n" * 500_001, "500,000 lines", id="too many lines"),
         (b"gene,count\nSox9,12", "No papers"),
         (zipped({"[Content_Types].xml": "<Types/>"}).getvalue(), "not an XLSX"),
     ],

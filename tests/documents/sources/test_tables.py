@@ -102,6 +102,13 @@ def test_row_numbers_are_not_pmids_and_a_crowded_cell_is_reported():
     assert "several" in read_records(b"pmid,label\nPMID:1 PMID:2,yes")[0].problem
 
 
+def test_no_sheet_or_column_of_papers_is_passed_over():
+    book = workbook(labelled=[["pmid", "label"], [30237511, 1]], more=[[31072831], [31248985]], totals=[["All", 3]])
+    assert [record.pmid for record in read_records(book)] == ["30237511", "31072831", "31248985"]
+    with pytest.raises(UnreadableFile, match="one column"):
+        decisions("Relevant,Irrelevant\n30237511,31072831")
+
+
 def test_an_export_reads_back_with_its_decisions():
     header = "rank,score,decision,pmid,pmcid,doi,title,abstract,journal,year,figures,tags"
     records = read_records(

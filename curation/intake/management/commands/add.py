@@ -1,3 +1,4 @@
+import io
 import os
 import time
 from argparse import ArgumentParser, ArgumentTypeError
@@ -83,7 +84,7 @@ class Command(DatabaseCommand):
         for path in tqdm(paths, "Storing", unit=" files", delay=1):
             try:
                 with path.open("rb") as file:
-                    intake.add_file(str(path), file)
+                    intake.add_file(str(path), file if file.seekable() else io.BytesIO(file.read()))
             except OSError as error:
                 intake.refuse(str(path), f"The file cannot be read or stored: {error.strerror}.")
 
@@ -125,5 +126,5 @@ class Command(DatabaseCommand):
             f"{counts[Status.ADDED]:,} added, {counts[Status.ALREADY_HERE]:,} already here, "
             f"{counts[Status.ATTENTION]:,} need attention."
         )
-        if counts[Status.ATTENTION]:
-            raise CommandError(f"Some input needs attention. All of it is listed in the report of import {batch.pk}.")
+        if report.has_failures(batch):
+            raise CommandError(f"Some input failed. The report of import {batch.pk} lists all of it.")
