@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from classification.methods.errors import TrainingError
 from classification.methods.evidence import Evidence
 from classification.models import Topic, Verdict
 from documents.models import Paper
@@ -51,6 +52,22 @@ def firm_decisions(topic: Topic) -> list[Decided]:
     """Undecided papers and maybes teach nothing, and an unsettled disagreement stands as a maybe."""
     firm = topic.papers.filter(decision__in=[Verdict.RELEVANT, Verdict.IRRELEVANT])
     return list(firm.order_by("paper").values_list("paper", "decision", "origin"))
+
+
+def count_decisions(topic: Topic) -> tuple[int, int]:
+    """How many papers are relevant, and how many irrelevant."""
+    return topic.papers.filter(decision=Verdict.RELEVANT).count(), topic.papers.filter(
+        decision=Verdict.IRRELEVANT
+    ).count()
+
+
+def require_both_kinds(topic: Topic) -> None:
+    relevant, irrelevant = count_decisions(topic)
+    if not relevant or not irrelevant:
+        raise TrainingError(
+            f"There is nothing to learn from yet: {relevant:,} papers are relevant and {irrelevant:,} irrelevant. "
+            "Decide at least one of each, or add a labelled set."
+        )
 
 
 def examples_from(decisions: Sequence[Decided]) -> Examples:

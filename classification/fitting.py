@@ -27,7 +27,7 @@ def fit(model: TrainedModel, examples: Examples) -> None:
         examples.origins,
         topic.target_recall,
         model.recipe.all_options,
-        progress=lambda share, step: report_progress(f"{step} ({share:.0%})"),
+        progress=lambda _share, step: report_progress(step),
         undecided=undecided,
     )
     model.content = model_files.save(trained)

@@ -1,13 +1,13 @@
 """The stored files of trained models. The methods are imported late: most processes never need them."""
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
 
-from classification.models import TrainedModel
+from classification.models import Topic, TrainedModel
 from documents import storage
 
 if TYPE_CHECKING:
@@ -38,16 +38,24 @@ def load(name: str) -> "Trained":
         raise BrokenModel(str(error)) from error
 
 
-def delete_models(models: QuerySet[TrainedModel]) -> None:
-    with transaction.atomic():
-        names = set(models.exclude(content="").values_list("content", flat=True))
-        models.delete()
-        for name in names:
-            discard(name)
+def forget_superseded(topic: Topic) -> None:
+    """Of each recipe, only the last model that an admin trained and the last that an admin retired are kept."""
+    ready = list(topic.trained_models.filter(state=TrainedModel.State.READY).order_by("pk"))
+    retired = sorted((model for model in ready if model.retired_at), key=attrgetter("retired_at"))
+    last_trained = {model.title: model for model in ready if not model.automatic}
+    last_retired = {model.title: model for model in retired}
+    for model in set(ready) - {topic.model, *last_trained.values(), *last_retired.values()}:
+        if not model.predictions.exists():
+            delete(model)
+
+
+def delete(model: TrainedModel) -> None:
+    model.delete()
+    discard(model.content)
 
 
 def discard(name: str) -> None:
-    if not TrainedModel.objects.filter(content=name).exists():
+    if name and not TrainedModel.objects.filter(content=name).exists():
         transaction.on_commit(lambda: default_storage.delete(name))
 
 

@@ -41,3 +41,6 @@ class Recipe:
 
 def offered_options(method: str) -> list[Option]:
     return [option for option in METHODS[method].options if not option.names_a_file]
+
+
+OFFERED_OPTIONS = list(dict.fromkeys(option for method in METHODS for option in offered_options(method)))

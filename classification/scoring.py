@@ -71,7 +71,8 @@ def rescore(topic_id: int) -> None:
             return  # whoever changed the model has asked for new scores
         _score(some, model, scorer)
         done += len(some)
-    _forget_old_refits(topic_id)
+    with transaction.atomic():
+        model_files.forget_superseded(locked_topic(topic_id))
 
 
 @transaction.atomic
@@ -115,11 +116,3 @@ def _score(ids: list[int], model: TrainedModel | None, scorer: Scorer) -> None:
 def _locked(predictions: QuerySet[Prediction]) -> QuerySet[Prediction]:
     """In one order for all writers, so that they cannot deadlock."""
     return predictions.select_for_update(no_key=True, of=["self"]).order_by("pk")
-
-
-@transaction.atomic
-def _forget_old_refits(topic_id: int) -> None:
-    topic = locked_topic(topic_id)
-    refits = topic.trained_models.filter(automatic=True, retired_at=None, state=TrainedModel.State.READY)
-    unused = [old.pk for old in refits if old != topic.model and not old.predictions.exists()]
-    model_files.delete_models(refits.filter(pk__in=unused))

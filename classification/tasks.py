@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from classification import refitting, scoring  # noqa: F401
+from classification import refitting, scoring, training  # noqa: F401
 from classification.models import Topic
 from jobs.models import Queue
 from jobs.registry import job

@@ -1,10 +1,13 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from classification.methods.catalog import CROSS_VALIDATION, PROTOCOLS
+from classification.methods.catalog import CROSS_VALIDATION, HALF_AND_HALF, PROTOCOLS
 from classification.models.topics import Topic
 from classification.models.trained import TrainedModel
 from classification.recipe import Recipe
+
+MOST_FOLDS = MOST_ROUNDS = 20  # the papers go no further than 10 by 10
 
 
 class Report(models.Model):
@@ -17,12 +20,16 @@ class Report(models.Model):
 
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="reports")
     model = models.OneToOneField(
-        TrainedModel, models.SET_NULL, null=True, related_name="report", help_text="The model that it was made for"
+        TrainedModel, models.CASCADE, null=True, related_name="report", help_text="The model that it was made for"
     )
     protocol = models.CharField(max_length=20, choices=PROTOCOLS, default=CROSS_VALIDATION)
-    folds = models.SmallIntegerField(default=5)
-    rounds = models.SmallIntegerField(default=5)
-    prevalence = models.FloatField(null=True, help_text="The share of relevant papers among all that the team sees")
+    folds = models.SmallIntegerField(default=5, validators=[MinValueValidator(2), MaxValueValidator(MOST_FOLDS)])
+    rounds = models.SmallIntegerField(default=5, validators=[MinValueValidator(1), MaxValueValidator(MOST_ROUNDS)])
+    prevalence = models.FloatField(
+        null=True,
+        validators=[MinValueValidator(0.0001), MaxValueValidator(0.99)],
+        help_text="The share of relevant papers among all that the team sees",
+    )
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
     problem = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -32,3 +39,9 @@ class Report(models.Model):
     @property
     def recipes(self) -> list[Recipe]:
         return [Recipe(**method) for method in self.methods]
+
+    @property
+    def title(self) -> str:
+        rounds = f", {self.rounds} round{'s' * (self.rounds > 1)}"
+        sizes = {CROSS_VALIDATION: f", {self.folds} folds{rounds}", HALF_AND_HALF: rounds}
+        return PROTOCOLS[self.protocol] + sizes.get(self.protocol, "")

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from classification.methods.evidence import SOURCE_NAMES
 from classification.models.topics import Membership, Topic
 from classification.recipe import Recipe
 from documents.storage import StoredName
@@ -29,6 +30,7 @@ class TrainedModel(models.Model):
     problem = models.TextField(blank=True, help_text="Why it failed, no longer loads or could not be refitted")
     automatic = models.BooleanField(default=True, help_text="Fitted by the topic itself, and not at an admin's request")
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    promote_when_ready = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     retired_at = models.DateTimeField(null=True, help_text="When an admin last put another model in its place")
 
@@ -61,6 +63,10 @@ class TrainedModel(models.Model):
     @property
     def title(self) -> str:
         return "Likeness to the description" if self.is_likeness else self.recipe.title
+
+    @property
+    def source_names(self) -> list[str]:
+        return [SOURCE_NAMES[source] for source in self.sources]
 
 
 class TrainingPapers(models.Model):

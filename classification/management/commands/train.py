@@ -1,0 +1,99 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from classification.methods.catalog import DEFAULT_METHOD, METHODS
+from classification.methods.errors import TrainingError
+from classification.models import Report, Topic, TrainedModel
+from classification.progress import progress_of
+from classification.recipe import OFFERED_OPTIONS, Recipe
+from classification.reports.comparison import verdict
+from classification.reports.running import make_report
+from classification.reports.tables import MEASURES
+from classification.scoring import ask_for_scores, rescore
+from classification.training import request_training, train_model
+from documents.sources.records import tidy
+from jobs.command import DatabaseCommand
+from jobs.models import Job
+from jobs.processes import heartbeat
+from jobs.registry import JobType
+from jobs.running import work_until
+
+# The cut-off was chosen on these very scores, so they say nothing about how well it holds.
+SELF_FULFILLING = ("recall_at_cutoff",)
+
+
+class Command(DatabaseCommand):
+    help = "Train a model on a topic's decisions, and evaluate it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--topic", required=True, help="the topic's name")
+        parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("--promote", action="store_true", help="rank the topic by it, in place of another method")
+        for option in OFFERED_OPTIONS:
+            kind: dict[str, Any] = {"choices": option.choices} if option.choices else {"action": "store_true"}
+            parser.add_argument(f"--{option.name.replace('_', '-')}", default=None, help=option.title, **kind)
+
+    def handle(self, topic: str, method: str, promote: bool, **options: Any) -> None:
+        given = {option.name: options[option.name] for option in OFFERED_OPTIONS if options[option.name] is not None}
+        try:
+            model = request_training(self.topic_named(topic), Recipe.of(method, given), None, promote)
+        except TrainingError as error:
+            raise CommandError(error) from error
+        self.finish(f"Training {model.title}", train_model, model.pk)
+        model.refresh_from_db()
+        ask_for_scores(model.topic_id)
+        self.finish("Scoring", rescore, model.topic_id)
+        self.describe(model)
+        if report := Report.objects.filter(model=model).first():
+            self.finish("Cross-validating", make_report, report.pk)
+            self.compare(Report.objects.get(pk=report.pk))
+        self.say_what_is_in_use(model)
+
+    def topic_named(self, name: str) -> Topic:
+        topic = Topic.objects.filter(name__iexact=tidy(name)).first()
+        if topic is None:
+            known = ", ".join(f"“{other}”" for other in Topic.objects.all())
+            raise CommandError(
+                f"There is no topic “{name}”. " + (f"There are: {known}." if known else "`add` creates one.")
+            )
+        if topic.archived:
+            raise CommandError(f"“{topic}” is archived. An admin can reopen it in its settings.")
+        return topic
+
+    def finish(self, step: str, job_type: JobType, key: int) -> None:
+        jobs = job_type.jobs(key)
+        self.say(step)
+        with heartbeat(lambda: self.say(f"  {progress_of(jobs)}")):
+            work_until(lambda: not jobs.unfinished().exists(), [job_type.queue])
+        if (last := jobs.latest("pk")).state != Job.State.DONE:
+            raise CommandError(last.error)
+
+    def describe(self, model: TrainedModel) -> None:
+        self.stdout.write(
+            f"{model.title}, model {model.pk}: {model.relevant:,} relevant and {model.irrelevant:,} irrelevant papers."
+        )
+        if not model.metrics:
+            self.stdout.write("Cross-validation needs two papers of each kind.")
+            return
+        self.stdout.write("Cross-validated, with each paper scored by classifiers that had not seen it:")
+        for name, measure in MEASURES.items():
+            if name not in SELF_FULFILLING:
+                self.stdout.write(f"  {measure.heading:<20} {model.metrics[name]:.3f}")
+        provisional = ", provisional until a random sample backs it" if model.cutoff_is_provisional else ""
+        self.stdout.write(f"Cut-off for {model.target_recall:.1%} recall: {model.cutoff:.3f}{provisional}.")
+
+    def compare(self, report: Report) -> None:
+        first, *others = report.results["methods"]
+        for method in others:
+            self.stdout.write(verdict(method, first))
+        for method in report.results["refused"]:
+            self.stdout.write(f"{method['title']} could not be tested: {method['problem']}")
+
+    def say_what_is_in_use(self, model: TrainedModel) -> None:
+        topic = Topic.objects.get(pk=model.topic_id)
+        if topic.model and (topic.model == model or (topic.model.recipe == model.recipe and not topic.pinned)):
+            self.stdout.write("It is in use.")
+        else:
+            self.stdout.write(f"{topic.model} stays in use. Promote this one with --promote, or on the Models page.")

@@ -1,0 +1,1 @@
+"""Testing recipes on a topic's own decisions, and showing what was found."""

@@ -1,0 +1,137 @@
+"""Working out a report's results. They are stored as JSON, so that showing them needs no learning library."""
+
+import random
+from collections import Counter
+from typing import Any
+
+from classification.examples import Examples, examples_from, firm_decisions
+from classification.methods.blend import LIKELY
+from classification.methods.errors import TrainingError
+from classification.methods.evaluation import curves
+from classification.methods.evaluation.assessment import Assessment, assess
+from classification.methods.evaluation.distinguishing import figure_word_statistics, term_statistics
+from classification.methods.evaluation.protocols import Fold, make_folds
+from classification.methods.evaluation.significance import compare
+from classification.methods.evidence import ABSTRACT, CAPTIONS
+from classification.models import Origin, Report
+from classification.recipe import Recipe
+from documents.models import Figure
+from jobs.registry import report_progress
+
+PREVALENCES = (0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.2, 0.35, 0.5)
+ENOUGH_SAMPLED = 5  # relevant papers; fewer would put the prevalence out by more than half
+MOST_PAPERS_FOR_TERMS = 10_000  # every pair of words is counted, in memory
+ILLUSTRATED_WORDS, EXAMPLES_OF_A_WORD = 12, 4
+PAPERS_SEARCHED_FOR_EXAMPLES = 50
+
+
+def measure(report: Report) -> dict[str, Any]:
+    examples = examples_from(firm_decisions(report.topic))
+    folds = make_folds(report.protocol, examples.papers, examples.labels, report.folds, report.rounds)
+    prevalence, basis = _prevalence(report, examples)
+    assessed, refused = [], []
+    for recipe in report.recipes:
+        try:
+            assessed.append((recipe, _assess(recipe, examples, folds, report.topic.target_recall)))
+        except TrainingError as error:
+            refused.append({"title": recipe.title, "problem": str(error)})
+    if not assessed:
+        raise TrainingError(" ".join(f"{method['title']}: {method['problem']}" for method in refused))
+    _, baseline = assessed[0]
+    report_progress("Counting Figure-words and terms")
+    return {
+        "relevant": examples.labels.count(1),
+        "irrelevant": examples.labels.count(0),
+        "origins": Counter(examples.origins),
+        "test_parts": len(folds),
+        "target_recall": report.topic.target_recall,
+        "prevalence": prevalence,
+        "prevalence_basis": basis,
+        "methods": [
+            {"title": recipe.title, "against_first": None if found is baseline else compare(found, baseline)}
+            | _summary(found, examples, prevalence)
+            for recipe, found in assessed
+        ],
+        "refused": refused,
+        "figure_words": _figure_words(examples),
+        "terms": _terms(examples),
+    }
+
+
+def _assess(recipe: Recipe, examples: Examples, folds: list[Fold], target_recall: float) -> Assessment:
+    return assess(
+        recipe.method,
+        examples.papers,
+        examples.labels,
+        folds,
+        examples.origins,
+        target_recall,
+        recipe.all_options,
+        progress=lambda _share, step: report_progress(f"{recipe.title}: {step}"),
+    )
+
+
+def _prevalence(report: Report, examples: Examples) -> tuple[float, str]:
+    if report.prevalence is not None:
+        return report.prevalence, "as given"
+    sampled = [
+        label for label, origin in zip(examples.labels, examples.origins, strict=True) if origin == Origin.SAMPLED
+    ]
+    if ENOUGH_SAMPLED <= sum(sampled) < len(sampled):
+        return sum(sampled) / len(sampled), "as in the random sample"
+    return sum(examples.labels) / len(examples.labels), "as among the decided papers"
+
+
+def _summary(found: Assessment, examples: Examples, prevalence: float) -> dict[str, Any]:
+    labels, scores, ids = examples.labels, found["scores"], examples.paper_ids
+    regions = curves.found_by(labels, found["source_scores"]) if len(found["source_scores"]) > 1 else []
+    return {
+        "mean": found["mean"],
+        "deviation": found["deviation"],
+        "folds": found["folds"],
+        "cutoff": found["cutoff"],
+        "unscored": found["unscored"],
+        "curve": curves.threshold_curve(labels, scores, prevalence),
+        "calibration": curves.calibration_curve(labels, scores),
+        "expected": [
+            {"prevalence": share, "rule": rule, **curves.at_threshold(labels, scores, threshold, share)}
+            for share in sorted({prevalence, *PREVALENCES})
+            for rule, threshold in (("cutoff", found["cutoff"]), ("likely", LIKELY))
+        ],
+        "errors": {
+            kind: [{"paper": ids[i], "score": scores[i]} for i in positions]
+            for kind, positions in curves.errors(labels, scores).items()
+        },
+        "found_by": [
+            {"sources": region["sources"], "papers": [ids[i] for i in region["papers"]]} for region in regions
+        ],
+    }
+
+
+def _figure_words(examples: Examples) -> list[dict[str, Any]]:
+    words = figure_word_statistics(examples.papers, examples.labels)
+    return [
+        {
+            **word,
+            "examples": _example_figures(word["name"], word["z"] > 0, examples) if rank < ILLUSTRATED_WORDS else [],
+        }
+        for rank, word in enumerate(words)
+    ]
+
+
+def _example_figures(word: str, relevant: bool, examples: Examples) -> list[int]:
+    """Each from another paper of the class that the Figure-word speaks for."""
+    holders = [
+        paper_id
+        for paper_id, paper, label in zip(examples.paper_ids, examples.papers, examples.labels, strict=True)
+        if label == relevant and word in paper.figure_words
+    ]
+    pictured = Figure.objects.filter(paper__in=holders[-PAPERS_SEARCHED_FOR_EXAMPLES:], figure_word=word, shown=True)
+    one_a_paper = dict(pictured.exclude(thumbnail="").order_by("pk").values_list("paper", "pk"))
+    return list(one_a_paper.values())[:EXAMPLES_OF_A_WORD]
+
+
+def _terms(examples: Examples) -> dict[str, list]:
+    labelled = list(zip(examples.papers, examples.labels, strict=True))
+    papers, labels = zip(*random.Random(0).sample(labelled, min(len(labelled), MOST_PAPERS_FOR_TERMS)), strict=True)
+    return {source: term_statistics(papers, labels, source) for source in (ABSTRACT, CAPTIONS)}

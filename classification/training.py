@@ -1,0 +1,97 @@
+"""Training a model at an admin's request."""
+
+from django.db import transaction
+
+from classification import model_files
+from classification.examples import Examples, examples_from, firm_decisions, require_both_kinds
+from classification.fitting import fit, record
+from classification.methods.catalog import METHODS
+from classification.methods.errors import TrainingError
+from classification.models import Report, Topic, TrainedModel
+from classification.promoting import Refused, promote, put_in_use
+from classification.recipe import Recipe
+from classification.refitting import ask_for_refit, learned_model
+from classification.reports.running import make_report, request_report
+from classification.scoring import locked_topic
+from jobs.models import Priority, Queue
+from jobs.registry import JobFailed, job
+from jobs.running import cancel
+
+FOLDS = 5
+FEW_PAPERS = 500  # below this, one round of folds is mostly chance, and five take only seconds
+
+
+@transaction.atomic
+def request_training(topic: Topic, recipe: Recipe, user_id: int | None, promote: bool = False) -> TrainedModel:
+    """Asking again for a model that is still training gives that model."""
+    require_both_kinds(topic)
+    models = locked_topic(topic.pk).trained_models
+    models.filter(state=TrainedModel.State.FAILED, method=recipe.method).delete()
+    model, _ = models.get_or_create(
+        state=TrainedModel.State.TRAINING,
+        method=recipe.method,
+        options=recipe.options,
+        defaults={"automatic": False, "requested_by_id": user_id},
+    )
+    model.promote_when_ready = promote
+    model.save(update_fields=["promote_when_ready"])
+    train_model.enqueue(model.pk, priority=Priority.AWAITED)
+    return model
+
+
+@transaction.atomic
+def delete_model(model: TrainedModel) -> None:
+    """Also stops its training and its report."""
+    if locked_topic(model.topic_id).model == model or model.predictions.exists():
+        raise Refused("This model cannot be deleted while papers are ranked by it.")
+    cancel(train_model.jobs(model.pk))
+    for report in Report.objects.filter(model=model):
+        cancel(make_report.jobs(report.pk))
+    model_files.delete(model)
+
+
+def record_failure(message: str, model_id: int) -> None:
+    training = TrainedModel.objects.filter(pk=model_id, state=TrainedModel.State.TRAINING)
+    training.update(state=TrainedModel.State.FAILED, problem=message)
+
+
+@job(Queue.TRAINING, on_failure=record_failure)
+def train_model(model_id: int) -> None:
+    unfinished = TrainedModel.objects.filter(pk=model_id, content="")
+    if not unfinished.update(state=TrainedModel.State.TRAINING, problem=""):
+        return
+    model = unfinished.get()
+    examples = examples_from(firm_decisions(model.topic))
+    try:
+        fit(model, examples)
+    except TrainingError as error:
+        raise JobFailed(str(error)) from error
+    with transaction.atomic():
+        topic = locked_topic(model.topic_id)
+        if asked := unfinished.first():
+            model.promote_when_ready = asked.promote_when_ready
+            _finish(topic, model, examples)
+        else:
+            model_files.discard(model.content)
+
+
+def _finish(topic: Topic, model: TrainedModel, examples: Examples) -> None:
+    record(model, examples)
+    current = learned_model(topic)
+    rivals = [current.recipe] if current and current.recipe != model.recipe else []
+    # Every model has its out-of-fold figures. The charts take several times longer, and the command line shows none.
+    if rivals or model.requested_by_id:
+        _ask_for_report(model, [*rivals, model.recipe])
+    if not (rivals or topic.pinned):  # the topic would fit this recipe in any case, or has no model yet
+        put_in_use(topic, model)
+        ask_for_refit(topic.pk)  # for any decision that came in meanwhile
+    elif model.promote_when_ready:
+        promote(model)
+    model_files.forget_superseded(locked_topic(topic.pk))
+
+
+def _ask_for_report(model: TrainedModel, recipes: list[Recipe]) -> None:
+    folds = min(FOLDS, model.relevant, model.irrelevant)
+    is_quick = model.relevant + model.irrelevant < FEW_PAPERS and not any(METHODS[r.method].slow for r in recipes)
+    if folds > 1:
+        request_report(model.topic, recipes, model=model, folds=folds, rounds=5 if is_quick else 1)
