@@ -1,11 +1,13 @@
 """Papers with their figures and panels, to read; and panels' types, to correct."""
 
+from typing import Any
+
 from django.db.models import Case, Prefetch, QuerySet, When
 from django.http import HttpResponseBase
 from django.urls import reverse
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, pagination, serializers
+from rest_framework import generics, negotiation, pagination, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -73,6 +75,13 @@ class NewestFirst(pagination.CursorPagination):
     ordering = "-id"
 
 
+class AnyAccepted(negotiation.DefaultContentNegotiation):
+    """For a view that answers with a file, and uses a renderer only for its errors."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
 class PaperFilter(filters.FilterSet):
     q = filters.CharFilter(method="search", help_text="Words of the title, authors, abstract or captions")
     pmcid = filters.CharFilter(method=lambda papers, _, pmcid: papers.filter(pmcid=pmcid.upper()))
@@ -110,6 +119,8 @@ class FigureDetail(generics.RetrieveAPIView):
 
 
 class FigureImage(APIView):
+    content_negotiation_class = AnyAccepted
+
     @extend_schema(responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The image that the panels' boxes refer to."""

@@ -4,6 +4,7 @@ A panel's bucket is the signs of its embedding's leading components. Look-alikes
 that were close to zero, so a search reads buckets from the likeliest on until it has enough panels to compare.
 """
 
+from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -58,14 +59,14 @@ def _candidates(panels: QuerySet[Panel], limit: int | None = None) -> list[Candi
     return list(map(Candidate._make, panels.order_by().values_list("pk", "figure", "embedding")[:limit]))
 
 
-def _leading(embedding: bytes) -> np.ndarray:
+def _leading(embedding: bytes) -> array:
     """The components come in rising order of variance."""
-    return np.frombuffer(embedding, np.int8)[-BUCKET_BITS:]
+    return array("b", bytes(embedding)[-BUCKET_BITS:])
 
 
 def _likeliest_buckets(embedding: bytes) -> Iterator[list[int]]:
     agreement = np.zeros(1)
-    for component in _leading(embedding).tolist():
+    for component in _leading(embedding):
         agreement = np.concatenate([agreement - component, agreement + component])
     for buckets in np.split(np.argsort(-agreement), PROBES)[:-1]:
         yield buckets.tolist()

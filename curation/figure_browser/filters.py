@@ -34,7 +34,7 @@ class FigureFilters(forms.Form):
         required=False,
         validators=[RegexValidator(r"^[01]{11}\Z", "A Figure-word is eleven digits, each 0 or 1.")],
         help_text="Eleven bits, matched exactly",
-        widget=forms.SearchInput({"placeholder": "00000101000", "size": 13}),
+        widget=forms.SearchInput({"placeholder": "Eleven bits", "size": 13}),
     )
     topic = forms.ModelChoiceField(
         Topic.objects.none(),

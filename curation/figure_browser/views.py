@@ -1,11 +1,9 @@
 """The figure browser's page and its API list."""
 
-import re
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.html import escape, format_html, format_html_join
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -16,11 +14,9 @@ from rest_framework.views import APIView
 
 from curation.figure_browser.filters import FigureFilters
 from curation.figure_browser.finding import Found, find
+from curation.figure_browser.marking import marked
 from documents.api import FigureSerializer
 from documents.models import Figure, Panel
-
-LEAD_IN = 60  # characters of a caption that a card shows before the first word found
-STEM_LENGTH = 5
 
 
 @require_safe
@@ -43,24 +39,6 @@ def figure_browser(request: HttpRequest) -> HttpResponse:
 
 def closest_panel(figure: Figure, found: Found) -> Panel | None:
     return next((panel for panel in figure.panels.all() if panel.pk in found.sought_panels), None)
-
-
-def marked(caption: str, query: str) -> str:
-    """HTML that marks the query's words, also with other endings, and lets a card skip ahead to the first."""
-    words = re.findall(r"[^\W_]+", query)
-    if not words:
-        return escape(caption)
-    stems = (
-        rf"{word[: max(STEM_LENGTH, len(word) - 3)]}\w*"
-        if len(word) >= STEM_LENGTH
-        else f"{word.removesuffix('s') or word}s?"
-        for word in words
-    )
-    first, *rest = re.split(rf"(?i)\b({'|'.join(stems)})\b", caption)
-    cut = first.rfind(" ", 0, max(len(first) - LEAD_IN, 0)) + 1 if rest else 0
-    marks = format_html_join("", "<mark>{}</mark>{}", zip(rest[::2], rest[1::2], strict=True))
-    skipped = format_html('<span class="skipped"><span>{}</span></span>', first[:cut]) if cut else ""
-    return format_html("{}{}{}", skipped, first[cut:], marks)
 
 
 class FoundSerializer(serializers.Serializer):

@@ -1,0 +1,76 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from documents.models import Figure, Panel, Paper
+from tests.browsing import serious_axe_findings
+from tests.factories import add_figure
+
+
+@pytest.fixture
+def figure(transactional_db):
+    paper = Paper.objects.create(title="Limbs")
+    add_figure(paper, "A blot.", ["gel_blot"])
+    return add_figure(paper, "Shh in embryos.", ["histogram", "gel_blot", "other"])
+
+
+def test_a_caption_only_figure_has_a_card_and_its_text_stays_text(client_for):
+    figure = Figure.objects.create(paper=Paper.objects.create(), position=0, caption="p < 0.05 <script>")
+    card = client_for("viewer").get(f"/figures/{figure.pk}/card/").text
+    assert "Caption only" in card
+    assert "p &lt; 0.05 &lt;script&gt;" in card
+    assert "<img" not in card
+
+
+def test_a_curator_corrects_by_mouse_or_keyboard_and_takes_it_back(figure, page_for):
+    page = page_for("curator")
+    page.goto("/figures/?q=Shh")
+    word = page.locator(".figure-word code")
+    page.get_by_role("button", name="Histogram, 90% sure").click()
+    assert serious_axe_findings(page) == []
+    page.get_by_role("menuitemradio", name="Whole mount").click()
+    expect(word).to_have_text("00000001101")
+    expect(page.get_by_role("button", name="Whole mount, corrected")).to_be_focused()
+    expect(page.locator("figcaption mark")).to_have_text("Shh")
+
+    for key in "ArrowRight", "Enter", "p", "Enter":
+        page.keyboard.press(key)
+    expect(word).to_have_text("00000001011")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Figure-word")).to_be_focused()
+
+    page.get_by_role("button", name="Plate, corrected").click()
+    page.get_by_role("menuitem", name="Take the correction back").click()
+    expect(word).to_have_text("00000001101")
+    assert [panel.type for panel in figure.panels.all()] == ["whole_mount", "gel_blot", "other"]
+
+
+def test_a_failed_save_says_so_and_changes_nothing(figure, page_for):
+    page = page_for("curator")
+    page.goto("/figures/?q=Shh")
+    Panel.objects.filter(type="histogram").delete()
+    page.get_by_role("button", name="Histogram").click()
+    page.get_by_role("menuitemradio", name="Plate").click()
+    expect(page.get_by_role("alert")).to_contain_text("not saved. There is no such panel")
+    expect(page.locator(".figure-word code")).to_have_text(figure.figure_word)
+    assert "404" in page.errors.pop()
+
+
+def test_a_viewer_zooms_and_finds_look_alikes_but_cannot_correct(figure, page_for):
+    page = page_for("viewer")
+    page.goto("/figures/")
+    page.evaluate("import('/static/gallery.js').then((gallery) => gallery.toggleZoom(document.body))")
+    zoom = page.get_by_role("dialog")
+    expect(zoom).to_contain_text("Shh in embryos.")
+    expect(zoom.get_by_role("img")).to_have_attribute("src", re.compile(f"/{figure.pk}/zoom.jpg"))
+    page.keyboard.press("ArrowRight")
+    expect(zoom).to_contain_text("A blot.")
+    assert serious_axe_findings(page) == []
+    page.keyboard.press("Escape")
+
+    page.locator(f"#figure-{figure.pk}").get_by_role("button", name="Gel or blot").click()
+    expect(page.get_by_role("menuitemradio")).to_have_count(0)
+    page.get_by_role("menuitem", name="Find panels like this").click()
+    expect(page.get_by_role("heading", name="Panels that look like this one")).to_be_visible()
+    expect(page.locator("figcaption")).to_have_text("A blot.")
