@@ -3,9 +3,10 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-HEARTBEAT_SECONDS = 5
+HEARTBEAT_SECONDS = 10
 # Generous, because a beat can wait a minute for SQLite's write lock. Deaths on the same host are seen at once.
 PRESUMED_DEAD_AFTER = timedelta(seconds=90)
+SCHEDULER = "scheduler"  # stands in place of a queue in the scheduler's own Worker row
 
 
 class Queue(models.TextChoices):
@@ -28,6 +29,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def due(self) -> "JobQuerySet":
         return self.filter(state=Job.State.WAITING, run_after__lte=timezone.now())
 
+    def running(self) -> "JobQuerySet":
+        return self.filter(state=Job.State.RUNNING)
+
     def unfinished(self) -> "JobQuerySet":
         return self.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
 
@@ -42,7 +46,7 @@ class Job(models.Model):
 
     name = models.CharField(max_length=200)
     args = models.JSONField(default=list)
-    key = models.CharField(max_length=64, db_index=True, help_text="The same for the same name and arguments")
+    key = models.CharField(max_length=64, help_text="The same for the same name and arguments")
     queue = models.CharField(max_length=20, choices=Queue)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -59,19 +63,33 @@ class Job(models.Model):
     objects = JobQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["state", "queue", "priority", "id"])]
+        indexes = [models.Index(fields=["state", "queue", "priority", "id"]), models.Index(fields=["key", "state"])]
+
+    @property
+    def title(self) -> str:
+        return self.name.rpartition(".")[2].replace("_", " ").capitalize()
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
+    def beating(self) -> "WorkerQuerySet":
         return self.filter(heartbeat_at__gt=timezone.now() - PRESUMED_DEAD_AFTER)
+
+    def alive(self) -> "WorkerQuerySet":
+        return self.beating().exclude(queue=SCHEDULER)
+
+    def idle(self) -> "WorkerQuerySet":
+        return self.alive().exclude(process__in=Job.objects.running().values("process"))
 
 
 class Worker(models.Model):
-    """A process that serves a queue."""
+    """A process that serves a queue, or the scheduler."""
 
     process = models.CharField(max_length=300)
-    queue = models.CharField(max_length=20, choices=Queue)
+    queue = models.CharField(max_length=20, choices=[*Queue.choices, (SCHEDULER, "Scheduler")])
     heartbeat_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        host, pid, _ = self.process.split(":")
+        return f"{host}, process {pid}"

@@ -1,33 +1,52 @@
-"""Naming a process so that others can tell when it has died."""
+"""Naming a process so that others can tell when it has died.
 
+Each holds a lock on a file of its name, which the system releases however the process ends. So processes that
+share a home see a death at once; those on other machines go by heartbeats.
+"""
+
+import fcntl
 import logging
+import os
+import secrets
 import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
-import psutil
+from django.conf import settings
 from django.db import Error, connection
+from django.utils import timezone
 
-from jobs.models import HEARTBEAT_SECONDS
+from jobs.models import HEARTBEAT_SECONDS, Worker
 
 logger = logging.getLogger(__name__)
 
 
-def process_name(pid: int | None = None) -> str:
-    # Process numbers are reused, so the name includes the start time (since boot: the clock can be reset).
-    process = psutil.Process(pid)
-    return f"{socket.gethostname()}:{process.pid}:{process.create_time() - psutil.boot_time():.1f}"
+def lock_folder() -> Path:
+    return settings.HOME / "processes"
+
+
+@cache
+def process_name() -> str:
+    name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"  # process numbers are reused
+    lock_folder().mkdir(exist_ok=True)
+    fcntl.flock(os.open(lock_folder() / name, os.O_CREAT | os.O_WRONLY, 0o600), fcntl.LOCK_EX)
+    return name
 
 
 def is_known_dead(name: str) -> bool:
-    host, pid, _ = name.split(":")
-    if host != socket.gethostname():
-        return False
     try:
-        return process_name(int(pid)) != name or psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+        with (lock_folder() / name).open() as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError:  # it holds its lock, or it has another home
+        return False
+    return True
+
+
+def locks_of_the_dead() -> list[Path]:
+    return [path for path in lock_folder().glob("*") if is_known_dead(path.name)]
 
 
 def start_heartbeat(beat: Callable[[], object]) -> threading.Event:
@@ -54,3 +73,7 @@ def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         stopped.set()
+
+
+def report_alive(queue: str) -> None:
+    Worker.objects.update_or_create(process=process_name(), queue=queue, defaults={"heartbeat_at": timezone.now()})

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from django.db import transaction
@@ -44,6 +45,7 @@ class JobType:
     every: timedelta | None = None
     on_failure: Callable[..., None] | None = None  # called with the message, then the job's arguments
     warm_up: Callable[[], object] | None = None  # called when a worker of the queue starts
+    subject: Callable[..., object] | None = None  # given the job's arguments, names for an admin what it works on
 
     @property
     def name(self) -> str:
@@ -85,6 +87,7 @@ def job(queue: Queue, **options: Any) -> Callable[[Callable[..., None]], JobType
     return declare
 
 
+@cache
 def job_types() -> dict[str, JobType]:
     autodiscover_modules("tasks")
     return _declared
@@ -93,5 +96,5 @@ def job_types() -> dict[str, JobType]:
 def report_progress(message: str) -> None:
     """Say what the running job is doing, and stop it if it has been cancelled or given to another worker."""
     job = running_job.get()
-    if job and not Job.objects.filter(claim=job.claim, state=Job.State.RUNNING).update(progress=message[:200]):
+    if job and not Job.objects.running().filter(claim=job.claim).update(progress=message[:200]):
         raise JobFailed("Cancelled.")

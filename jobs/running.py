@@ -5,8 +5,10 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from typing import Any
 
-from django.db import close_old_connections, connection, transaction
+import tenacity
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -24,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 def claim(queues: Sequence[str]) -> list[Job]:
     """Take the most urgent due job, and others of its kind if they can share a call."""
-    running = Job.objects.filter(state=Job.State.RUNNING)
+    running = Job.objects.running()
     due = Job.objects.due().filter(queue__in=queues).exclude(key__in=running.values("key")).order_by("priority", "id")
     while first := due.first():
         chosen = [first.pk]
@@ -51,26 +53,43 @@ def run_next(queues: Sequence[str] = Queue.values) -> bool:
     if not jobs:
         return False
     first, started = jobs[0], time.monotonic()
-    ours = Job.objects.filter(claim=first.claim, state=Job.State.RUNNING)
+    ours = Job.objects.running().filter(claim=first.claim)
     outer = running_job.set(first)
     try:
         with heartbeat(lambda: ours.update(heartbeat_at=timezone.now())):
             job_types()[first.name](*(arg for job in jobs for arg in job.args))
     except TryLater as wait:
-        put_back(ours, str(wait), wait.delay)
+        record(put_back, ours, str(wait), wait.delay)
     except JobFailed as failure:
-        give_up(ours, str(failure))
+        record(give_up, ours, str(failure))
+    except KeyboardInterrupt:
+        put_back(ours, "The command was stopped.")
+        raise
     except Exception as crash:
         logger.exception("Job %s (%s) crashed on attempt %s", first.pk, first.name, first.attempts)
-        if not connection.in_atomic_block:
-            close_old_connections()
-        retry_or_give_up(ours, f"{type(crash).__name__}: {crash}", RETRY_DELAY * first.attempts)
+        record(retry_or_give_up, ours, f"{type(crash).__name__}: {crash}", RETRY_DELAY * first.attempts)
     else:
-        ours.update(state=Job.State.DONE, finished_at=timezone.now(), error="")
+        record(finish, ours)
         logger.info("Job %s (%s) took %.2f s", first.pk, first.name, time.monotonic() - started)
     finally:
         running_job.reset(outer)
     return True
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception_type((OperationalError, InterfaceError)),
+    before_sleep=lambda _: connection.close(),
+    wait=tenacity.wait_fixed(1),
+    stop=tenacity.stop_after_delay(PRESUMED_DEAD_AFTER),  # by then the scheduler will have taken the job back
+    reraise=True,
+)
+def record(outcome: Callable[..., None], *args: Any) -> None:
+    """Write down how a job ended, waiting for a database that is restarting."""
+    outcome(*args)
+
+
+def finish(jobs: JobQuerySet) -> None:
+    jobs.update(state=Job.State.DONE, finished_at=timezone.now(), error="")
 
 
 def put_back(jobs: JobQuerySet, reason: str, delay: timedelta = timedelta()) -> None:
@@ -90,23 +109,29 @@ def give_up(jobs: JobQuerySet, reason: str, state: str = Job.State.FAILED) -> No
             job_type = job_types().get(job.name)
             if ended and job_type and job_type.on_failure:
                 job_type.on_failure(reason, *job.args)
+        logger.info("Job %s (%s) %s: %s", job.pk, job.name, state, reason)
 
 
-def cancel(jobs: JobQuerySet) -> None:
+def cancel(jobs: JobQuerySet) -> int:
+    """Stop unfinished jobs and set failed ones aside; say how many there were."""
+    count = jobs.filter(state=Job.State.FAILED).update(state=Job.State.CANCELLED) + jobs.unfinished().count()
     give_up(jobs.unfinished(), "Cancelled by an admin.", Job.State.CANCELLED)
+    return count
 
 
-def retry(jobs: JobQuerySet) -> None:
+def retry(jobs: JobQuerySet) -> int:
+    """Queue failed and cancelled jobs again; say how many there were."""
     ended = jobs.filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
     queues = set(ended.values_list("queue", flat=True))
-    ended.update(state=Job.State.WAITING, attempts=0, run_after=timezone.now(), finished_at=None)
+    count = ended.update(state=Job.State.WAITING, attempts=0, run_after=timezone.now(), finished_at=None, progress="")
     for queue in queues:
         wake(queue)
+    return count
 
 
 def abandoned() -> JobQuerySet:
     """Running jobs whose process has died or fallen silent."""
-    running = Job.objects.filter(state=Job.State.RUNNING)
+    running = Job.objects.running()
     silent_since = timezone.now() - PRESUMED_DEAD_AFTER
     claims = running.values_list("claim", "process", "heartbeat_at")
     return running.filter(

@@ -10,34 +10,38 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from jobs.models import Job, Priority, Queue, Worker
-from jobs.processes import is_known_dead
+from jobs.models import HEARTBEAT_SECONDS, PRESUMED_DEAD_AFTER, SCHEDULER, Job, Priority, Worker
+from jobs.processes import is_known_dead, locks_of_the_dead, report_alive
 from jobs.registry import job_types
 from jobs.running import rescue_abandoned
-from jobs.waking import forget_messages, wake
+from jobs.waking import forget_messages, send_message
 
 TICK_SECONDS = 0.5
-TICKS_BETWEEN_CHORES = 60
+SECONDS_AFTER_AN_ERROR = 2
 KEEP_DONE_FOR = timedelta(days=8)  # longer than any period, since the last run tells when the next is due
 
 logger = logging.getLogger(__name__)
 
 
 def wake_idle_workers() -> None:
-    for queue in Queue.values:
-        jobs = Job.objects.filter(queue=queue)
-        if jobs.due().exists():
-            busy = jobs.filter(state=Job.State.RUNNING).values("process")
-            if Worker.objects.filter(queue=queue).exclude(process__in=busy).exists():
-                wake(queue)
+    # Asked first, because it is cheap and the answer is nearly always no.
+    if Job.objects.due().exists():
+        has_work = Exists(Job.objects.due().filter(queue=OuterRef("queue")))
+        for queue in list(Worker.objects.idle().filter(has_work).values_list("queue", flat=True)):
+            send_message(queue)
 
 
-def forget_dead_workers() -> None:
-    alive = {worker.pk for worker in Worker.objects.alive() if not is_known_dead(worker.process)}
+def clear_up_after_the_dead() -> None:
+    locks = locks_of_the_dead()
+    alive = {worker.pk for worker in Worker.objects.beating() if not is_known_dead(worker.process)}
     if dead := set(Worker.objects.values_list("pk", flat=True)) - alive:
         Worker.objects.filter(pk__in=dead).delete()
+    rescue_abandoned()
+    for lock in locks:
+        lock.unlink(missing_ok=True)
 
 
 def start_periodic_jobs() -> None:
@@ -46,26 +50,39 @@ def start_periodic_jobs() -> None:
             job_type.enqueue(priority=Priority.BULK)
 
 
-def do_chores() -> None:
-    start_periodic_jobs()
+def forget_old_work() -> None:
     Job.objects.filter(state=Job.State.DONE, finished_at__lt=timezone.now() - KEEP_DONE_FOR).delete()
     if not settings.REDIS_URL:
         forget_messages()
 
 
-def tick(number: int) -> None:
-    if number % TICKS_BETWEEN_CHORES == 0:
-        do_chores()
-    forget_dead_workers()
-    rescue_abandoned()
-    wake_idle_workers()
+def excuse_silence(since: float) -> None:
+    """While the machine slept or the database was away, no job could show that it was alive."""
+    if time.time() - since > PRESUMED_DEAD_AFTER.total_seconds() / 2:
+        Job.objects.running().update(heartbeat_at=timezone.now())
+
+
+# Each with the seconds between its turns.
+DUTIES = (
+    (lambda: report_alive(SCHEDULER), HEARTBEAT_SECONDS),
+    (clear_up_after_the_dead, 2),
+    (start_periodic_jobs, 60),
+    (forget_old_work, 3600),
+    (wake_idle_workers, TICK_SECONDS),
+)
 
 
 def run_forever() -> None:
-    for number in itertools.count():
+    last_tick = time.time()
+    for tick in itertools.count():
         try:
-            tick(number)
+            excuse_silence(since=last_tick)
+            last_tick = time.time()
+            for duty, period in DUTIES:
+                if tick * TICK_SECONDS % period == 0:
+                    duty()
         except Exception as error:  # the database or the broker is restarting
             logger.warning("The scheduler will try again: %r", error)
             connection.close()
+            time.sleep(SECONDS_AFTER_AN_ERROR)
         time.sleep(TICK_SECONDS)

@@ -1,5 +1,6 @@
 """Telling workers that there is work. A lost message costs only time: the scheduler sends another."""
 
+import logging
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,10 @@ if TYPE_CHECKING:
     from celery import Celery
 
 WORK_TASK = "jobs.work"
-TIME_LIMITS = {Queue.TRAINING: 24 * 3600}
+TIME_LIMITS: dict[str, int] = {Queue.TRAINING: 24 * 3600}
 DEFAULT_TIME_LIMIT = 3600
+
+logger = logging.getLogger(__name__)
 
 
 @cache
@@ -22,9 +25,19 @@ def broker() -> "Celery":
 
 
 def wake(queue: str) -> None:
-    if Worker.objects.alive().filter(queue=queue).exists():
-        limit = TIME_LIMITS.get(Queue(queue), DEFAULT_TIME_LIMIT)
+    """A busy worker needs no message: it looks for more work when it is done."""
+    if Worker.objects.idle().filter(queue=queue).exists():
+        send_message(queue)
+
+
+def send_message(queue: str) -> None:
+    from kombu.exceptions import OperationalError
+
+    limit = TIME_LIMITS.get(queue, DEFAULT_TIME_LIMIT)
+    try:
         broker().send_task(WORK_TASK, [queue], queue=queue, time_limit=limit, retry=False)
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached, so work on the %s queue waits: %s", queue, error)
 
 
 def forget_messages() -> None:

@@ -4,13 +4,11 @@ import os
 import time
 from typing import Any
 
-import psutil
 from celery import shared_task
 from celery.signals import worker_process_init
-from django.utils import timezone
+from django.db import close_old_connections
 
-from jobs.models import Worker
-from jobs.processes import process_name, start_heartbeat
+from jobs.processes import report_alive, start_heartbeat
 from jobs.registry import job_types
 from jobs.running import run_next
 from jobs.waking import WORK_TASK, wake
@@ -21,6 +19,7 @@ SHIFT_SECONDS = 60  # Celery's time limit is for a whole task, so a task must no
 
 @shared_task(name=WORK_TASK)
 def work(queue: str) -> None:
+    close_old_connections()
     end_of_shift = time.monotonic() + SHIFT_SECONDS
     while run_next([queue]):
         if time.monotonic() > end_of_shift:
@@ -30,12 +29,12 @@ def work(queue: str) -> None:
 
 @worker_process_init.connect
 def report_for_work(**_: Any) -> None:
-    queue, parent = os.environ[QUEUE_VARIABLE], psutil.Process(os.getppid())
+    queue, parent = os.environ[QUEUE_VARIABLE], os.getppid()
 
     def beat() -> None:
-        if not parent.is_running():
+        if os.getppid() != parent:
             os._exit(1)  # nothing can wake an orphan, yet it would look alive
-        Worker.objects.update_or_create(process=process_name(), queue=queue, defaults={"heartbeat_at": timezone.now()})
+        report_alive(queue)
 
     start_heartbeat(beat)
     beat()

@@ -1,10 +1,14 @@
 """The Celery app. Its messages only wake workers; what there is to do is in the job rows."""
 
 import os
+import warnings
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage_site.settings")
+warnings.simplefilter("ignore", SecurityWarning)  # it is about running as root with pickled messages; ours are JSON
 
 app = Celery("figtriage", include=["jobs.worker"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -15,7 +19,12 @@ app.conf.update(
     worker_proc_alive_timeout=300,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )
+
+
+@setup_logging.connect
+def keep_djangos_logging(**_: object) -> None:
+    """Celery leaves logging alone if anything listens to this signal."""

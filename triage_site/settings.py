@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ import dj_database_url
 from filelock import FileLock
 
 env = os.environ.get
-SOURCE = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent
+SOURCE = PACKAGE.parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else SOURCE  # a wheel carries them inside this package
 HOME = Path(env("FIGTRIAGE_HOME") or "~/.figtriage").expanduser().resolve()
 HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -19,8 +22,8 @@ HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 def stored_secret() -> str:
     path = HOME / "secret_key"
     with FileLock(HOME / "secret_key.lock"):
-        if not path.exists():
-            path.touch(mode=0o600)
+        path.touch(mode=0o600)
+        if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
 
@@ -31,13 +34,19 @@ SECRET_KEY = env("FIGTRIAGE_SECRET_KEY") or stored_secret()
 PUBLIC_URL = env("FIGTRIAGE_PUBLIC_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    public = urlsplit(PUBLIC_URL)
+    if public.scheme not in ("http", "https") or not public.hostname or public.path:
+        raise SystemExit(f"FIGTRIAGE_PUBLIC_URL must look like https://triage.example.org, not {PUBLIC_URL}")
+    ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]  # probes come from inside, without TLS
+# A browser shares cookies among all the ports of a host, so Django's usual names would clash with other programs'.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "figtriage_session", "figtriage_csrf"
 
 INSTALLED_APPS = [
     "triage_site",
@@ -55,6 +64,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -65,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "triage_site.middleware.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -73,12 +84,13 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "triage_site.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [SOURCE / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -91,13 +103,16 @@ TEMPLATES = [
         },
     }
 ]
-TIME_ZONE = env("FIGTRIAGE_TIME_ZONE", "UTC")
+TIME_ZONE = env("FIGTRIAGE_TIME_ZONE") or "UTC"
 WORD_VECTORS = env("FIGTRIAGE_WORD_VECTORS", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 DATABASES: dict[str, Any]
 if database_url := env("DATABASE_URL"):
+    if not database_url.startswith("postgres"):
+        raise SystemExit("DATABASE_URL must start with postgresql://. Leave it unset to use SQLite.")
     DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=300, conn_health_checks=True)}
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, **DATABASES["default"].get("OPTIONS", {})}
 else:
     DATABASES = {
         "default": {
@@ -117,8 +132,12 @@ else:
 
 JOBS_CELERY_APP = "triage_site.celery.app"
 REDIS_URL = env("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"connect_args": {"timeout": 30}}
+CELERY_BROKER_URL = REDIS_URL or f"sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "jobs.transport:Transport"
+# Sending gives up at once, so that a broker that is away does not hold up a curator's request.
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0} | (
+    {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"connect_args": {"timeout": 30}}
+)
 
 SERVICE_URLS = {
     name: env(f"FIGTRIAGE_{name}_URL") or default
@@ -139,8 +158,13 @@ STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "documents.storage.AtomicFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env("FIGTRIAGE_S3_BUCKET"):
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": bucket, "endpoint_url": env("FIGTRIAGE_S3_URL") or None, "max_memory_size": 2**25},
+    }
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [SOURCE / "static", ("plotly", Path(find_spec("plotly").origin).parent / "package_data")]  # type: ignore[union-attr, arg-type]
+STATICFILES_DIRS = [ASSETS / "static", ("plotly", Path(find_spec("plotly").origin).parent / "package_data")]  # type: ignore[union-attr, arg-type]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
@@ -148,6 +172,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Not by address alone: behind a proxy, or on a laptop, everyone has the same one.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "triage_site.accounts.throttling.throttled_name"
+AXES_LOCKOUT_TEMPLATE = "system/locked_out.html"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "topics"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
@@ -182,6 +215,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "PanelTypeEnum": "documents.extraction.panel_types.PANEL_TYPES",
+    },
 }
 
 LOGGING = {
@@ -189,5 +225,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": env("FIGTRIAGE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": (env("FIGTRIAGE_LOG_LEVEL") or "WARNING").upper()},
+    "loggers": {"celery": {"level": "WARNING"}},  # its messages say only that a worker was woken
 }

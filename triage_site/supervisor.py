@@ -9,35 +9,40 @@ import time
 from contextlib import suppress
 from typing import Any, Self
 
-import psutil
-from django.conf import settings
 from django.core.management import CommandError
 
 CHECK_SECONDS = 1
+SECONDS_BETWEEN_RESTARTS = 20  # a command that cannot start must not keep a core busy with trying
+# Waits for its input to close, which happens however we end, even by kill -9; then kills its whole process group.
+WATCHDOG = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
 
 logger = logging.getLogger(__name__)
 
 
 class Supervisor:
     def __init__(self) -> None:
+        self.watchdog = subprocess.Popen(WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         self.children: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: Any) -> None:
-        """Jobs are safe to stop at any line, so there is no need to wait for them."""
-        family = psutil.Process().children(recursive=True)
-        for process in family:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        psutil.wait_procs(family, timeout=CHECK_SECONDS)
+        """Jobs are safe to stop at any line, so they are not given time to finish."""
+        self.watchdog.communicate()
+        for child in self.children.values():
+            child.kill()
+            child.wait()
 
     def start(self, *command: str) -> None:
         # One thread each: the processes already fill the cores.
         environment = {"OMP_NUM_THREADS": "1", **os.environ}
-        arguments = [sys.executable, str(settings.SOURCE / "manage.py"), *command]
-        self.children[command] = subprocess.Popen(arguments, env=environment, stdin=subprocess.DEVNULL)
+        self.children[command] = subprocess.Popen(
+            [sys.executable, sys.argv[0], *command],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            process_group=self.watchdog.pid,
+        )
 
     def wait_for_port(self, host: str, port: int) -> None:
         while all(child.poll() is None for child in self.children.values()):
@@ -47,9 +52,11 @@ class Supervisor:
         raise CommandError("The web server did not start; its error is above.")
 
     def keep_alive(self) -> None:
+        not_before = dict.fromkeys(self.children, 0.0)
         while True:
             time.sleep(CHECK_SECONDS)
             for command, child in self.children.items():
-                if child.poll() is not None:
+                if child.poll() is not None and time.monotonic() > not_before[command]:
+                    not_before[command] = time.monotonic() + SECONDS_BETWEEN_RESTARTS
                     logger.warning("`%s` ended with status %s; starting it again", " ".join(command), child.returncode)
                     self.start(*command)

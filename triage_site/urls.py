@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 urlpatterns = [
     path("", include("triage_site.accounts.urls")),
+    path("", include("triage_site.system.urls")),
     path("", include("curation.urls")),
     path("", include("classification.urls")),
     path("", include("documents.urls")),

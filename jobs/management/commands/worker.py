@@ -2,13 +2,11 @@ import os
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 
 from jobs.models import Queue
 from jobs.waking import broker
 from jobs.worker import QUEUE_VARIABLE
-
-SQLITE_POLL_SECONDS = 0.1
 
 
 class Command(BaseCommand):
@@ -17,14 +15,15 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("queue", choices=Queue.values)
-        parser.add_argument("--processes", type=int, default=1)
+        parser.add_argument("--processes", type=int, default=1, metavar="N", help="jobs to work on at once")
 
     def handle(self, queue: str, processes: int, **_: Any) -> None:
-        os.environ[QUEUE_VARIABLE] = queue
-        if not settings.REDIS_URL:
-            from kombu.transport.sqlalchemy import Transport
-
-            # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
-            Transport.polling_interval = SQLITE_POLL_SECONDS
-        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        broker().start(["--quiet", "worker", f"--queues={queue}", f"--concurrency={processes}", *quiet])
+        if processes < 1:
+            raise CommandError("--processes must be 1 or more.")
+        # Django's checks would import every view.
+        os.environ.update({QUEUE_VARIABLE: queue, "CELERY_SKIP_CHECKS": "1", "FIGTRIAGE_HOME": str(settings.HOME)})
+        os.chdir(settings.SOURCE)  # Celery would import a stray jobs.py or random.py from the working directory
+        options = [f"--queues={queue}", f"--concurrency={processes}", "--without-gossip", "--without-mingle"]
+        if queue == Queue.TRAINING:
+            options.append("--max-tasks-per-child=1")  # a new process gives back the memory that training took
+        broker().start(["--quiet", "worker", "--without-heartbeat", *options])

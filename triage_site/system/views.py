@@ -1,0 +1,105 @@
+"""The admin's view of workers and jobs, and the health check."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required, permission_required
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db import Error
+from django.db.models import Count, Min, Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from jobs.models import SCHEDULER, Job, Queue, Worker
+from jobs.registry import job_types
+from jobs.running import cancel, retry
+
+JOBS_A_PAGE = 25
+LISTED_STATES = [Job.State.FAILED, Job.State.RUNNING, Job.State.WAITING, Job.State.CANCELLED]
+
+admins_only = permission_required("role.admin", raise_exception=True)
+
+
+class JobsForm(forms.Form):
+    """An action on one job, or on all those in a state."""
+
+    action = forms.ChoiceField(choices=[("retry", "Retry"), ("cancel", "Cancel")])
+    state = forms.ChoiceField(choices=[(state.value, state.label) for state in LISTED_STATES])
+    job = forms.IntegerField(required=False)
+
+
+@login_not_required
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """Only the database decides the status: without workers, curators can still read and decide."""
+    try:
+        beating = set(Worker.objects.beating().values_list("queue", flat=True))
+    except Error:
+        return JsonResponse({"database": False}, status=503)
+    return JsonResponse({"database": True, "workers": beating >= set(Queue), "scheduler": SCHEDULER in beating})
+
+
+def queue_rows(workers: list[Worker]) -> list[dict[str, Any]]:
+    counts = (
+        Job.objects.filter(state__in=LISTED_STATES)
+        .values("queue")
+        .annotate(
+            **{state.value: Count("pk", filter=Q(state=state)) for state in LISTED_STATES},
+            oldest=Min("created_at", filter=Q(state=Job.State.WAITING)),
+        )
+    )
+    by_queue = {row["queue"]: row for row in counts}
+    return [
+        dict.fromkeys(LISTED_STATES, 0)
+        | by_queue.get(queue, {})
+        | {"label": queue.label, "workers": [worker for worker in workers if worker.queue == queue]}
+        for queue in Queue
+    ]
+
+
+def subject_of(job: Job) -> object:
+    job_type = job_types().get(job.name)
+    return job_type.subject(*job.args) if job_type and job_type.subject else ", ".join(map(str, job.args))
+
+
+@admins_only
+@require_safe
+def system(request: HttpRequest) -> HttpResponse:
+    state = next((state for state in LISTED_STATES if state == request.GET.get("state")), Job.State.FAILED)
+    order = ["priority", "pk"] if state == Job.State.WAITING else ["-pk"]
+    page = Paginator(Job.objects.filter(state=state).order_by(*order), JOBS_A_PAGE).get_page(request.GET.get("page"))
+    workers = list(Worker.objects.beating().order_by("process"))
+    queues = queue_rows(workers)
+    context = {
+        "queues": queues,
+        "schedulers": [worker for worker in workers if worker.queue == SCHEDULER],
+        "tabs": [(tab, sum(queue[tab] for queue in queues)) for tab in LISTED_STATES],
+        "state": state,
+        "page": page,
+        "jobs": [(job, subject_of(job)) for job in page],
+        "now": timezone.now(),
+    }
+    return render(request, "system/system.html", context)
+
+
+@admins_only
+@require_POST
+def change_jobs(request: HttpRequest) -> HttpResponse:
+    form = JobsForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest(form.errors.as_text())
+    jobs = Job.objects.filter(state=form.cleaned_data["state"])
+    if form.cleaned_data["job"] is not None:
+        jobs = jobs.filter(pk=form.cleaned_data["job"])
+    action, outcome = (retry, "queued again") if form.cleaned_data["action"] == "retry" else (cancel, "cancelled")
+    count = action(jobs)
+    messages.success(request, f"{count:,} job{pluralize(count)} {outcome}.")
+    return redirect(reverse("system", query={"state": form.cleaned_data["state"]}))
