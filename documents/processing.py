@@ -36,11 +36,15 @@ def record_failure(message: str, file_id: int) -> None:
     summarise(file.paper_id)
 
 
+def file_name(file_id: int) -> str | None:
+    return PaperFile.objects.filter(pk=file_id).values_list("name", flat=True).first()
+
+
 def locked_file(file_id: int) -> PaperFile:
     return PaperFile.objects.select_for_update(no_key=True).get(pk=file_id)
 
 
-@job(Queue.PDF, on_failure=record_failure)
+@job(Queue.PDF, on_failure=record_failure, subject=file_name)
 def read_file(file_id: int) -> None:
     from documents.extraction.confinement import read_confined
 
@@ -98,7 +102,7 @@ def warm_up() -> None:
     find_panels([np.zeros((64, 64, 3), np.uint8)], current_typer())
 
 
-@job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=warm_up)
+@job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=warm_up, subject=file_name)
 def type_panels(*file_ids: int) -> None:
     from documents.extraction.images import decode
     from documents.extraction.panels.analysis import find_panels
