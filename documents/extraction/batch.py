@@ -55,7 +55,7 @@ class FilesBeside(Mapping[str, bytes]):
         return _read_capped(self.folder / name)
 
     def __iter__(self) -> Iterator[str]:
-        return (path.name for path in self.folder.iterdir())
+        return (path.name for path in self.folder.iterdir() if path.is_file())
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -97,6 +97,8 @@ def _typer() -> "PanelTyper":
 
 
 def _add_panels(figures: list[Figure], split: bool) -> None:
+    if not figures:
+        return  # without the seconds that importing torch takes
     from documents.extraction.panels.analysis import find_panels
 
     for start in range(0, len(figures), FIGURES_AT_ONCE):

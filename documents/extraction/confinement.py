@@ -66,7 +66,7 @@ class _Reader:
             while stage := self.connection.recv():
                 document = stage
         except (EOFError, ConnectionError):
-            timed_out = self.process.wait() == -signal.SIGALRM
+            timed_out = self.process.wait() == -signal.SIGPROF
             document.problems.append(problem("timed_out", problems.MAX_SECONDS) if timed_out else problem("crashed"))
         except BaseException:  # interrupted: the late answer must not reach the next caller
             self.stop()
@@ -84,17 +84,16 @@ def _serve(connection: Connection) -> None:
 
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)  # ends the process even inside C code
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send(None)
         while True:
             data, images, seconds, memory = connection.recv()
             with contextlib.suppress(ValueError):  # macOS has no such limit; a stricter one may be in force
                 resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.getrlimit(resource.RLIMIT_DATA)[1]))
-            signal.alarm(seconds)
+            signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process even inside C code
             for stage in read_in_stages(data, images):
                 connection.send(stage)
-            signal.alarm(0)
+            signal.setitimer(signal.ITIMER_PROF, 0)
             connection.send(None)
 
 

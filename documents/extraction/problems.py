@@ -4,9 +4,8 @@ from documents.extraction.results import Problem
 
 MAX_BYTES = 500 * 2**20  # atlases and merged supplements reach 100 MB
 MAX_PAGES = 2000  # theses and merged supplements reach 300
-MAX_FIGURES = 1000
-MAX_SCANNED_PAGES = 40  # recognising a page takes seconds
-MAX_SECONDS = 300
+MAX_SCANNED_PAGES = 30  # recognising a page takes seconds
+MAX_SECONDS = 180  # of CPU, so that a busy machine fails no paper
 MAX_MEMORY = 2 * 2**30
 
 MESSAGES = {
@@ -17,7 +16,6 @@ MESSAGES = {
     "truncated": "The file ends too early, so pages or figures may be missing. Download it again.",
     "damaged": "The file is damaged, so some or all of it could not be read: {}.",
     "too_many_pages": f"The PDF has {{}} pages. Only the first {MAX_PAGES} were read.",
-    "too_many_figures": f"The file has {{}} figures. Only the first {MAX_FIGURES} were kept.",
     "scanned": "The PDF is a scan. Its text was recognised from the page images and may contain errors.",
     "no_text": "No text could be read from {}. Use a copy that has text.",
     "figures_not_found": "The text cites {}, which could not be found.",

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import pymupdf
@@ -14,7 +15,6 @@ from documents.extraction.pdf.labels import parse_label
 from documents.extraction.pdf.lines import SLANTED, Line, same_size
 from documents.extraction.pdf.margins import line_numbers, running_strips
 from documents.extraction.text import join_lines, vocabulary_of
-
 
 WATERMARK_SIZE = 20  # points; slanted axis labels are smaller
 COVER_LETTERS = 2500
@@ -36,6 +36,7 @@ class Page:
     """All boxes are on the page as a reader would hold it, which for a landscape figure is sideways."""
 
     source: pymupdf.Page
+    index: int  # in the layout, which lacks the pages that a damaged PDF has lost
     box: Box
     blocks: list[Block]
     running_lines: list[Line]
@@ -46,8 +47,8 @@ class Page:
     has_watermark: bool
 
     @property
-    def index(self) -> int:
-        return self.source.number
+    def number(self) -> int:
+        return self.source.number + 1
 
     def block_beside(self, block: Block) -> Block | None:
         """The nearest one to the right that starts level with it."""
@@ -86,7 +87,7 @@ class Layout:
             for block in page.blocks:
                 if len(block.text) > 4 * FULL_LINE and not block.label:
                     letters[Style(round(block.size, 1), block.font)] += len(block.text)
-        common = [style for style, count in letters.items() if count >= RIVAL_STYLE * max(letters.values())]
+        common = [style for style, total in letters.items() if total >= RIVAL_STYLE * max(letters.values())]
         return max(common, key=lambda style: (round(style.size), letters[style]), default=Style(10, ""))
 
     def is_body(self, block: Block) -> bool:
@@ -98,7 +99,7 @@ class Layout:
 
 def lay_out(sources: list[pymupdf.Page], lines: list[list[Line]]) -> Layout:
     strips = running_strips([(_sheet(source), found) for source, found in zip(sources, lines, strict=True)])
-    return Layout(list(map(_page, sources, lines, strips, line_numbers(lines))))
+    return Layout(list(map(_page, sources, count(), lines, strips, line_numbers(lines))))
 
 
 def _sheet(source: pymupdf.Page) -> Box:
@@ -106,7 +107,7 @@ def _sheet(source: pymupdf.Page) -> Box:
     return Box(*(source.rect * source.derotation_matrix))
 
 
-def _page(source: pymupdf.Page, lines: list[Line], strips: list[Box], numbers: list[Line]) -> Page:
+def _page(source: pymupdf.Page, index: int, lines: list[Line], strips: list[Box], numbers: list[Line]) -> Page:
     running = [line for line in lines if _is_running(line, strips)]
     hidden = [line for line in lines if line.is_hidden]
     left_out = {*running, *hidden, *numbers}
@@ -117,6 +118,7 @@ def _page(source: pymupdf.Page, lines: list[Line], strips: list[Box], numbers: l
         content = [replace(line, box=line.box.transformed(upright), turn=(line.turn - turn) % 4) for line in content]
     return Page(
         source=source,
+        index=index,
         box=_sheet(source).transformed(upright),
         blocks=group_blocks(content),
         running_lines=running,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from documents.extraction.images import decode, figure_from_pixels, side_by_side
-from documents.extraction.pdf.captions import Caption, find_captions
+from documents.extraction.pdf.captions import Caption
 from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout
 from documents.extraction.pdf.pictures import Picture, PictureFinder
@@ -20,8 +20,13 @@ class Pair:
     pictures: list[Picture]  # more than one where the figure runs over several pages
 
 
-def find_figures(layout: Layout) -> list[Figure]:
-    captions = find_captions(layout)
+def figures_without_images(captions: list[Caption], layout: Layout) -> list[Figure]:
+    """What the text alone gives."""
+    pairs = _merge_repeats([Pair(caption, caption.text(layout), []) for caption in captions if caption.label.name])
+    return [_figure(pair) for pair in pairs if _is_worth_keeping_bare(pair)]
+
+
+def find_figures(captions: list[Caption], layout: Layout) -> list[Figure]:
     finder = PictureFinder(layout, captions)
     pairs = _merge_repeats([_on_own_page(caption, finder, layout) for caption in captions if caption.label.name])
     labels = {pair.caption.label.name for pair in pairs}
@@ -130,7 +135,7 @@ def _is_uncaptioned_figure(stray: Picture, pairs: list[Pair], layout: Layout) ->
 
 
 def _figure(pair: Pair) -> Figure:
-    figure = _shown(pair.pictures) if pair.pictures else Figure(page=pair.caption.page.index + 1)
+    figure = _shown(pair.pictures) if pair.pictures else Figure(page=pair.caption.page.number)
     figure.label, figure.caption = pair.caption.label.name, pair.text
     return figure
 
@@ -142,6 +147,6 @@ def _shown(pictures: list[Picture]) -> Figure:
     else:
         figure = Figure(image=first.jpeg, width=first.width, height=first.height)
     x0, y0, x1, y1 = (round(edge, 2) for edge in first.box)
-    figure.page, figure.box = first.page.index + 1, (x0, y0, x1, y1)
-    figure.continues_on = [picture.page.index + 1 for picture in pictures[1:]]
+    figure.page, figure.box = first.page.number, (x0, y0, x1, y1)
+    figure.continues_on = [picture.page.number for picture in pictures[1:]]
     return figure

@@ -121,4 +121,6 @@ def _rows_under(caption: Box, pieces: list[Box], texts: list[Box]) -> Box:
 
 
 def _is_covered(piece: Box, barriers: list[Box]) -> bool:
+    if piece.height < THINNEST_GRAPHIC:  # accents and superscripts stick out of their lines
+        return any(piece.gap(barrier) < 1 and piece.x_overlap(barrier) > piece.width / 2 for barrier in barriers)
     return sum(piece.share_in(barrier) for barrier in barriers if piece.gap(barrier) < 0) > COVERED
