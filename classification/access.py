@@ -1,7 +1,7 @@
 """Who may see and change a topic: its team, as far as their role allows, and admins."""
 
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -38,9 +38,8 @@ def topic_view(role: str, *, even_if_archived: bool = False) -> Callable[[View],
 class InTopic:
     """For API views under topics/<topic_id>/."""
 
-    request: Any
-    kwargs: dict[str, Any]
+    topic: Topic
 
-    @cached_property
-    def topic(self) -> Topic:
-        return topic_for(self.request, self.kwargs["topic_id"])
+    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)  # type: ignore[misc]
+        self.topic = topic_for(request, kwargs["topic_id"])

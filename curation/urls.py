@@ -8,7 +8,7 @@ from curation.progress import dashboard, disagreements
 from curation.review import views as review
 
 in_topic = [
-    path("", RedirectView.as_view(pattern_name="ranked-list"), name="topic"),
+    path("", RedirectView.as_view(url="/topics/%(topic_id)s/queue/?decision=undecided"), name="topic"),
     path("queue/", listing.ranked_list, name="ranked-list"),
     path("queue/bulk/", listing.bulk, name="bulk"),
     path("queue/export/<slug:file_format>/", listing.export, name="export"),

@@ -93,6 +93,11 @@ class PaperFilter(filters.FilterSet):
     def used(self) -> list[str]:
         return [name for name in self.filters if self.data.get(name)]
 
+    @property
+    def narrowing(self) -> set[str]:
+        """The filters that make this more than the plain queue of undecided papers."""
+        return set(self.used) - ({"decision"} if self.data.get("decision") == UNDECIDED else set())
+
     def by_paper(self, papers: Papers, lookup: str, value: Any) -> Papers:
         return whose_paper(papers, **{lookup: value})
 

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+SAMPLE_EVERY = 10  # one paper in this many in review is drawn at random
+
 # The interval holds every M at least a twentieth as likely as the likeliest. When no draw was relevant that is the
 # exact 95% bound; otherwise it is a little wider than 95%.
 LOG_LIKELIHOOD_DROP = math.log(20)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from classification.explaining import explain
+from classification.explaining import Term, explain
 from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.models import Topic
 from curation.models import Hold
@@ -11,6 +11,7 @@ from curation.review.highlighting import Highlighter
 from documents.models import Figure, Paper, PaperFile
 
 TERMS_EACH_WAY = 8
+FAINTEST_TERM = 0.15  # of the strongest term's weight; marking every word that counts a little marks nothing
 
 
 def shown_figures(paper: Paper) -> list[Figure]:
@@ -43,10 +44,15 @@ def record_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
     }
 
 
+def telling(terms: list[Term]) -> list[Term]:
+    strongest = max((abs(term.weight) for term in terms), default=0)
+    return [term for term in terms if abs(term.weight) >= FAINTEST_TERM * strongest]
+
+
 def card_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
     is_blind = topic.is_blind_for(user)
     why = None if is_blind else explain(topic, row.paper)
-    terms = why.terms if why else []
+    terms = telling(why.terms) if why else []
     in_abstract, in_captions = (
         Highlighter([term for term in terms if term.source == source], topic.highlight_words)
         for source in (ABSTRACT, CAPTIONS)

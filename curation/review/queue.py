@@ -9,9 +9,9 @@ from django.utils import timezone
 from classification.models import Topic
 from curation.listing.ranking import Papers, ranked_ids
 from curation.models import Hold
+from curation.progress.recall import SAMPLE_EVERY
 
 HOLD_FOR = timedelta(minutes=15)
-SAMPLE_EVERY = 10
 CANDIDATES = 100  # more than a team holds at once
 
 

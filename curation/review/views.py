@@ -7,11 +7,10 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from classification.access import topic_view
 from classification.models import Topic
-from curation.listing.filters import UNDECIDED
 from curation.listing.ranking import ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter
 from curation.review.actions import set_tags
@@ -42,8 +41,7 @@ def next_card(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen, user_id = valid_filter(request, topic), request.user.pk or 0
     passed = [int(pk) for pk in re.findall(rb"\d{1,18}", request.body)]
     papers = chosen.qs if "decision" in chosen.used else chosen.qs.filter(verdict="")
-    is_the_queue = set(chosen.used) <= {"side", "decision"} and request.GET.get("decision", "") in ("", UNDECIDED)
-    mixes_sample_in = is_the_queue and is_time_to_sample(topic, user_id)
+    mixes_sample_in = chosen.narrowing <= {"side"} and is_time_to_sample(topic, user_id)
     if request.GET.get("sample") or (mixes_sample_in and papers.exclude(paper__in=passed).exists()):
         pk = next_paper(topic, topic.papers.filter(decision=""), user_id, passed=passed, sample=True)
     else:
@@ -93,6 +91,7 @@ class RecordForm(forms.Form):
 
 
 @topic_view("viewer")
+@require_http_methods(["GET", "POST"])
 def record(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
     """A paper's tags, notes and history."""
     membership, form = get_object_or_404(topic.papers, paper=paper_id), RecordForm(request.POST or None)

@@ -1,6 +1,6 @@
 from django import template
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -12,12 +12,10 @@ def icon(name: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: template.RequestContext, label: str, icon_name: str, url_name: str, *args: int) -> str:
-    try:  # TEMPORARY
-        url = reverse(url_name, args=args)
-    except NoReverseMatch:
-        return ""
-    path = context.request.path
+def nav_link(
+    context: template.RequestContext, label: str, icon_name: str, name: str, *args: int, query: str = ""
+) -> str:
+    url, path = reverse(name, args=args), context.request.path
     is_current = path == url or (url != "/" and path.startswith(url))
     current = format_html(' aria-current="{}"', "page") if is_current else ""
-    return format_html('<a href="{}"{}>{}{}</a>', url, current, icon(icon_name), label)
+    return format_html('<a href="{}"{}>{}{}</a>', url + query, current, icon(icon_name), label)

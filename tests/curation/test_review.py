@@ -1,0 +1,95 @@
+import pytest
+from django.utils import timezone
+
+from classification.deciding import decide
+from classification.models import Origin
+from curation.listing.ranking import ranked_ids
+from curation.models import Hold
+from jobs.running import work_off
+from tests.factories import add_papers
+
+
+@pytest.fixture
+def trained(topic):
+    relevant, irrelevant = add_papers(topic, 20, relevant=True), add_papers(topic, 30, relevant=False)
+    verdicts = {paper.pk: "relevant" for paper in relevant[:6]} | {paper.pk: "irrelevant" for paper in irrelevant[:6]}
+    decide(topic, verdicts, None, Origin.IMPORTED)
+    work_off()
+    topic.refresh_from_db()
+    return topic
+
+
+def next_row(client, topic, passed=(), query=""):
+    reply = client.post(f"/topics/{topic.pk}/review/next/?{query}", list(passed), "application/json")
+    return reply.context.get("row")
+
+
+def say(client, row, verdict):
+    url = f"/api/topics/{row.topic_id}/papers/{row.paper_id}/decisions/"
+    return client.post(url, {"verdict": verdict}).json()
+
+
+def test_two_curators_get_different_papers_until_a_hold_lapses(trained, client_for):
+    ann, bo = client_for("curator", "ann"), client_for("curator", "bo")
+    best, second = ranked_ids(trained, trained.papers.filter(decision=""))[:2]
+    assert [next_row(client, trained).pk for client in (ann, bo, ann)] == [best, second, best]
+    Hold.objects.update(until=timezone.now())
+    assert next_row(bo, trained).pk == best
+
+
+def test_every_tenth_paper_is_drawn_at_random_and_recorded_so(trained, client_for):
+    client = client_for("curator")
+    for _ in range(9):
+        say(client, next_row(client, trained), "relevant")
+    drawn = next_row(client, trained)
+    assert drawn == trained.papers.filter(decision="").order_by("lottery").first()
+    say(client, drawn, "irrelevant")
+    assert trained.papers.get(origin=Origin.SAMPLED) == drawn
+    assert drawn.decisions.get().score == drawn.score
+    assert client.get(f"/api/topics/{trained.pk}/recall/").json()["draws"] == 1
+    assert "The sample cannot tell yet" in client.get(f"/topics/{trained.pk}/dashboard/").text
+
+
+def test_a_filtered_review_ends_with_its_list(trained, client_for):
+    client, passed = client_for("curator"), []
+    while row := next_row(client, trained, passed, "decision=relevant"):
+        passed.append(row.paper_id)
+    assert sorted(passed) == sorted(trained.papers.filter(decision="relevant").values_list("paper", flat=True))
+
+
+def test_the_card_gives_the_models_reasons(trained, client_for):
+    reply = client_for("curator").post(f"/topics/{trained.pk}/review/next/", [], "application/json")
+    assert reply.context["terms_for"]
+    assert '<mark class="for"' in reply.context["abstract"]
+
+
+def test_a_dispute_is_reported_listed_and_settled(trained, client_for):
+    ann, bo, admin = client_for("curator", "ann"), client_for("curator", "bo"), client_for("admin")
+    row, url = next_row(ann, trained), f"/topics/{trained.pk}/disagreements/"
+    anns = say(ann, row, "relevant")
+    assert say(bo, row, "irrelevant")["disputed"]
+    assert bo.post(f"/api/topics/{trained.pk}/undo/", {"batch": anns["batch"]}).json() == {"undone": 0}
+    assert admin.get(url).context["ids"]["people"] == [row.pk]
+    admin.post(f"{url}{row.paper_id}/", {"verdict": "relevant"})
+    assert admin.get(url).context["ids"]["people"] == []
+    assert trained.papers.get(pk=row.pk).decision == "relevant"
+
+
+def test_a_relevant_paper_below_the_cutoff_is_a_disagreement_with_the_model(trained, client_for):
+    admin, worst = (
+        client_for("admin"),
+        trained.papers.get(pk=ranked_ids(trained, trained.papers.filter(decision="")).last()),
+    )
+    say(admin, worst, "relevant")
+    assert worst.pk in admin.get(f"/topics/{trained.pk}/disagreements/").context["ids"]["model"]
+
+
+def test_notes_and_tags(topic, client_for):
+    (row,), client = add_papers(topic, 1, relevant=True), client_for("curator")
+    url = f"/topics/{topic.pk}/papers/{row.paper_id}/record/"
+    assert "&lt;b&gt;Check" in client.post(url, {"note": "<b>Check Fig. 2", "tags": "Limb, limb; Eye"}).text
+    client.post(url, {"untag": "eye"})
+    assert [tag.name for tag in row.tags.all()] == ["limb"]
+    refused = client.post(url, {"note": "Kept in the box", "tags": "x" * 51}).text
+    assert "Kept in the box" in refused
+    assert "A tag can have 50 characters" in refused

@@ -1,0 +1,103 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from jobs.running import work_off
+from tests.factories import add_figure, add_papers
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def papers(topic):
+    for membership in add_papers(topic, 4, relevant=True) + add_papers(topic, 4, relevant=False):
+        add_figure(membership.paper)
+    work_off()
+
+
+def shown(page):
+    return page.locator("article.paper:visible")
+
+
+def press_for_another_paper(page, key):
+    """Gives the id of the paper that was left."""
+    left = shown(page).get_attribute("data-paper")
+    page.keyboard.press(key)
+    expect(page.locator(f'article[data-paper="{left}"]')).to_be_hidden()
+    return int(left)
+
+
+def decisions(topic):
+    return dict(topic.papers.exclude(decision="").values_list("paper", "decision"))
+
+
+def test_keyboard_review_with_undo(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    place = page.get_by_role("button", name="Next", exact=True).bounding_box()
+    first, second, _skipped, fourth = (press_for_another_paper(page, key) for key in "rinm")
+    expect(page.locator("#status")).to_contain_text("Saved as maybe")
+    assert decisions(topic) == {first: "relevant", second: "irrelevant", fourth: "maybe"}
+
+    press_for_another_paper(page, "u")
+    expect(shown(page)).to_have_attribute("data-paper", str(fourth))
+    expect(shown(page).locator(".steps")).to_contain_text("took back")
+    assert decisions(topic) == {first: "relevant", second: "irrelevant"}
+
+    for key in "pp":
+        press_for_another_paper(page, key)
+    expect(page.get_by_role("button", name="Irrelevant")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("z")
+    expect(page.locator("#zoom")).to_be_visible()
+    page.keyboard.press("z")
+    shown(page).get_by_label("Add a note").press_sequentially("rim")
+    shown(page).get_by_role("button", name="Save").click()
+    expect(shown(page).locator(".steps")).to_contain_text("curator: rim")
+    assert len(decisions(topic)) == 2
+    assert page.get_by_role("button", name="Next", exact=True).bounding_box() == place
+
+
+def test_a_decision_that_fails_to_save_says_so_and_is_kept(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    page.route("**/decisions/", lambda route: route.abort())
+    first, second = (press_for_another_paper(page, key) for key in "ri")
+    expect(page.locator("#unsaved")).to_contain_text("Not saved: relevant")
+    assert decisions(topic) == {}
+    page.unroute("**/decisions/")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#unsaved")).to_be_hidden()
+    assert decisions(topic) == {first: "relevant", second: "irrelevant"}
+    page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error]
+
+
+def test_two_curators_share_a_queue(topic, page_for):
+    pages = [page_for("curator", name) for name in ("ann", "bo")]
+    for page in pages:
+        page.goto(f"/topics/{topic.pk}/review/")
+        expect(page.locator("article.paper")).to_have_count(3)
+    seen = [press_for_another_paper(page, "r") for _ in range(3) for page in pages]
+    assert len(set(seen)) == 6
+    for page in pages:
+        page.keyboard.press("u")
+        expect(page.locator("#status")).to_contain_text("Undone")
+    assert set(decisions(topic)) == set(seen[:4])
+
+
+def test_search_bulk_decision_and_export(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/queue/")
+    page.get_by_role("searchbox").fill("figure")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/queue/?q=figure")
+    for box in page.locator("[name=paper]").all()[:3]:
+        box.check()
+    page.get_by_role("button", name="Mark relevant").click()
+    expect(page.get_by_text("3 papers marked relevant")).to_be_visible()
+    page.get_by_role("link", name="Relevant 3", exact=True).click()
+    page.get_by_role("button", name="Export 3").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        assert [row["decision"] for row in csv.DictReader(file)] == ["relevant"] * 3

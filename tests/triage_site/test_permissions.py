@@ -1,0 +1,115 @@
+"""Every URL, asked for by every kind of user. A new URL fails until it is listed here."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from tests.factories import add_figure, add_paper
+
+ROLES = ["anonymous", "viewer", "curator", "admin"]
+
+# The least role that may read, the least that may write, and the URLs.
+EXPECTED = {
+    ("anonymous", "anonymous"): "login set-password health",
+    ("nobody", "nobody"): "first-admin",
+    ("viewer", "viewer"): """
+        logout account revoke-token topics topic ranked-list export topic-paper dashboard paper figure-browser
+        figure-image figure-thumbnail figure-zoom figure-card paper-file
+        intake:attention
+    """,
+    ("viewer", "curator"): """
+        paper-record api-ranked-papers api-ranked-paper api-decisions api-notes api-tags api-undo api-recall api-export
+        api-panel-correction
+    """,
+    ("viewer", "admin"): """
+        api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
+    """,
+    ("curator", "curator"): """
+        bulk review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
+        intake:attach-file intake:retry-paper intake:remove-paper intake:bring-back intake:merge intake:tell-apart
+        intake:undo-merge intake:remove-file intake:restore-file
+        intake:import intake:needs-pdf intake:duplicates intake:removed
+        intake:api-imports-list intake:api-imports-detail intake:api-imports-columns
+        intake:api-imports-files intake:api-imports-retry intake:api-imports-rows intake:api-imports-undo
+        intake:api-paper-files-list intake:api-paper-files-detail intake:api-paper-files-remove
+        intake:api-paper-files-restore intake:api-merges-list intake:api-merges-detail intake:api-merges-undo
+    """,
+    ("admin", "admin"): """
+        team change-person system change-jobs new-topic edit-topic disagreements settle
+        intake:queries intake:edit-query intake:run-query intake:delete-query
+        intake:api-queries-list intake:api-queries-detail intake:api-queries-run
+        models pin-model unpin-model roll-back-model current-training-papers model training-papers promote-model
+        delete-model reports report delete-report report-section report-table
+        api-models-list api-models-pin api-models-roll-back api-models-unpin api-models-detail api-models-papers
+        api-models-promote api-reports-list api-reports-detail
+        panel-models promote-shipped-panel-model panel-model promote-panel-model stop-panel-training
+    """,
+}
+LEAST_ROLES = {name: roles for roles, names in EXPECTED.items() for name in names.split()}
+ABSENT = 999_999
+
+
+def routes(patterns, prefix="", parameters=()):
+    for pattern in patterns:
+        named = (*parameters, *pattern.pattern.regex.groupindex)
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix, named)
+        else:
+            yield f"{prefix}{pattern.name}", named
+
+
+@pytest.fixture
+def urls(topic):
+    paper = add_paper(topic).paper
+    figure = add_figure(paper)
+    known = {"topic_id": topic.pk, "paper_id": paper.pk, "figure_id": figure.pk, "file_id": figure.file_id}
+    return {
+        name: reverse(name, kwargs={key: known.get(key, ABSENT) for key in parameters})
+        for name, parameters in routes(get_resolver().url_patterns)
+    }
+
+
+def statuses(client, url):
+    """Each request is rolled back, and a redirect to the login page counts as 401."""
+    for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+        with transaction.atomic():
+            if hasattr(client, "user"):
+                client.force_login(client.user)
+            reply = client.generic(method, url)
+            transaction.set_rollback(True)
+        yield method, 401 if reply.headers.get("Location", "").startswith("/login/?next") else reply.status_code
+
+
+def test_every_url_has_an_expectation(urls):
+    assert sorted(urls) == sorted(LEAST_ROLES)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_what_it_may_and_no_more(urls, client_for, role):
+    client, wrong = Client() if role == "anonymous" else client_for(role), []
+    for name, url in urls.items():
+        for method, status in statuses(client, url):
+            is_allowed = LEAST_ROLES[name][method != "GET"] in ROLES[: ROLES.index(role) + 1]
+            if status != 405 and is_allowed == (status in (401, 403)):
+                wrong.append((name, method, status))
+    assert not wrong, "\n".join(map(str, wrong))
+
+
+def test_a_topic_is_closed_to_those_outside_its_team(topic, urls, client_for):
+    outsider = client_for("curator")
+    topic.team.clear()
+    inside = {name: url for name, url in urls.items() if f"/topics/{topic.pk}/" in url and name != "topic"}
+    replies = [(name, *reply) for name, url in inside.items() for reply in statuses(outsider, url)]
+    assert [reply for reply in replies if reply[2] not in (403, 404, 405)] == []
+    assert outsider.get("/api/topics/").json()["count"] == 0
+
+
+def test_an_archived_topic_can_be_read_but_not_changed(topic, urls, client_for):
+    admin = client_for("admin")
+    assert admin.patch(urls["api-topic"], {"archived": True}, "application/json").status_code == 200
+    assert admin.get(urls["ranked-list"]).status_code == 200
+    for name in ("api-decisions", "bulk", "intake:add", "models", "paper-record"):
+        assert admin.post(urls[name], {"verdict": "relevant"}).status_code == 403
+    assert admin.post(urls["edit-topic"], {"name": topic.name, "target_recall": 0.9}).status_code == 302
+    assert admin.post(urls["api-decisions"], {"verdict": "relevant"}).status_code == 201
