@@ -1,10 +1,13 @@
 """A trained model as bytes. Loading builds only the types named here, so a stored file cannot run code."""
 
+import sys
 from zipfile import ZIP_DEFLATED
 
-import skops.io
-
 from classification.methods.training import Trained
+
+# Importing skops walks every module of scikit-learn, one of which would bring torch into the web processes.
+sys.modules.setdefault("sklearn.externals.array_api_compat.torch", None)  # type: ignore[arg-type]
+import skops.io  # noqa: E402
 
 OUR_TYPES = (
     "training.Trained",

@@ -83,10 +83,12 @@ def train(
     options: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
     undecided: Sequence[Evidence] = (),
+    undecided_count: int | None = None,
 ) -> Trained:
     """Labels are 1 or 0, and origins say how each paper came up for its decision (imported, unless given).
 
-    The topic's `undecided` papers show how common each word is, and how many papers a sampled one stands for.
+    The topic's `undecided` papers show how common each word is, and how many papers a sampled one stands for. If
+    they are only a sample, `undecided_count` says of how many.
     """
     options = resolve_options(method, options)
     labels = checked_labels(papers, labels)
@@ -97,7 +99,8 @@ def train(
         raise TrainingError("The target recall must be above 0 and at most 1.")
     estimator = build(method, options, papers, labels).fit(papers, labels, spread_sample(undecided), progress)
     scores, relevant = estimator.out_of_fold_, labels == 1
-    cutoff = choose_cutoff(scores[relevant], decision_weights(came_up, len(undecided))[relevant], target_recall)
+    weights = decision_weights(came_up, undecided_count or len(undecided))
+    cutoff = choose_cutoff(scores[relevant], weights[relevant], target_recall)
     return Trained(
         method=method,
         options=options,

@@ -11,7 +11,7 @@ from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
 from classification.methods.expert import ENOUGH_OF_EACH_CLASS, Expert, rarer_class_size, usable_experts
 
 FIGURE_C = 0.3
-LOPSIDED = 0.5  # a gap this wide between the classes' shares of abstracts comes from how they were collected
+LOPSIDED = 0.75  # a gap this wide between the classes' shares of abstracts comes from how they were collected
 
 
 def default_experts(papers: Sequence[Evidence], labels: np.ndarray) -> list[Expert]:

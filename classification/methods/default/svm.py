@@ -9,7 +9,7 @@ from classification.methods.expert import balanced_weights, rarer_class_size
 
 # Both settings move from their first value to their second as the rarer class grows, and are half-way here.
 HALF_WAY = 100
-PENALTY = (5.0, 1.5)
+PENALTY = (2.5, 1.5)
 BAYES_SHARE = (0.0, 1.0)  # with few papers the class ratios of terms are noise, and cost the last relevant papers
 TOLERANCE = 0.02  # of a margin; the ranking has settled well before
 ROWS_AT_A_TIME = 4000  # bounds the copies of a large matrix

@@ -37,7 +37,7 @@ def figure_word_statistics(papers: Sequence[Evidence], labels: Sequence[int]) ->
 def term_statistics(
     papers: Sequence[Evidence], labels: Sequence[int], source: str = ABSTRACT, limit: int = 200
 ) -> list[Statistic]:
-    """The same for the words and pairs of words in abstracts or captions, less rare and very common ones."""
+    """The same for words and pairs of words, less rare and very common ones: up to `limit` for each class."""
     texts = ((paper.text(source), label) for paper, label in zip(papers, labels, strict=True) if paper.has(source))
     return _ranked(((unigrams_and_bigrams(text), label) for text, label in texts), limit, screened=True)
 
@@ -62,6 +62,7 @@ def _ranked(
     order = np.argsort(-abs(z), kind="stable")
     if screened:
         order = order[worth_testing(in_relevant + in_irrelevant, sum(sizes))[order]]
+    strongest = np.union1d(order[z[order] >= 0][:limit], order[z[order] < 0][:limit])
     return [
         Statistic(
             name=all_names[i],
@@ -71,5 +72,5 @@ def _ranked(
             relevant_share=float(in_relevant[i] / relevant),
             irrelevant_share=float(in_irrelevant[i] / irrelevant),
         )
-        for i in order[:limit]
+        for i in order[np.isin(order, strongest)]
     ]

@@ -14,7 +14,7 @@ from classification.methods.published.masking import Tagger
 from classification.methods.published.word_vectors import WordVectors
 
 # The paper names neither kernel nor cost. A linear kernel lets a score be explained.
-BINARY_C, STANDARDISED_C, META_C = 0.1, 0.003, 0.1
+BINARY_C, STANDARDISED_C, META_C = 0.1, 0.001, 0.1
 
 
 class FigureWordReader(Reader):

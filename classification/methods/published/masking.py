@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from classification.methods.evidence import Evidence
+from classification.methods.evidence import ABSTRACT, Evidence
 from classification.methods.words import STOP_WORDS, cased_words, content_stems
 
 KINDS = ("gene", "disease", "chemical", "species", "mutation", "cellline")
 KIND_SYNONYMS = dict.fromkeys(("variant", "dnamutation", "proteinmutation", "snp"), "mutation")
 LONGEST_MENTION = 6  # words
+LEAST_AGREEMENT = 0.3  # of the papers that hold a word; one slip must not make “molecular” a disease everywhere
 
 # For what PubTator has not seen yet.
 PATTERN = re.compile(
@@ -26,8 +27,14 @@ class Tagger:
     """
 
     def __init__(self, papers: Sequence[Evidence]) -> None:
-        votes = Counter(entity for paper in papers for entity in _known_entities(paper))
-        kinds = {mention: kind for (mention, kind), _ in reversed(votes.most_common())}
+        tagged = [paper for paper in papers if paper.entities]
+        votes = Counter(entity for paper in tagged for entity in sorted(set(_known_entities(paper))))
+        holders = Counter(word for paper in tagged for word in set(cased_words(paper.text(ABSTRACT))))
+        kinds = {
+            mention: kind
+            for (mention, kind), count in reversed(votes.most_common())
+            if count >= LEAST_AGREEMENT * holders[mention]
+        }
         # One string, because that is stored and loaded far quicker than a dictionary.
         self.lexicon = "\n".join(f"{mention}\t{kind}" for mention, kind in sorted(kinds.items()))
 

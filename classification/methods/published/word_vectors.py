@@ -15,7 +15,7 @@ from classification.methods.words import stem, term_id
 DIMENSIONS = 200
 MOST_STEMS = 30_000  # keeps a stored model near 10 MB
 MOST_WORDS = 1_500_000  # running words to learn from
-WORDS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 2_000_000, 2, 15  # a small topic needs many passes
+WORDS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 1_000_000, 2, 15  # a small topic needs many passes
 FEW_WORDS = 5000  # up to here, even a stem that occurs once gets a vector
 
 
@@ -45,6 +45,8 @@ def _learned(texts: Sequence[list[str]]) -> dict[str, np.ndarray]:
     model = Word2Vec(
         vector_size=DIMENSIONS,
         sg=1,
+        window=10,
+        negative=3,
         alpha=0.05,
         min_count=1 if size <= FEW_WORDS else 2,
         max_final_vocab=MOST_STEMS,

@@ -1,0 +1,81 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import skops.io
+
+from classification.methods import storage
+from classification.methods.cutoff import choose_cutoff
+from classification.methods.errors import TrainingError
+from classification.methods.training import train
+from tests.classification.methods.generated import generate, without_pdf
+
+PAPERS, LABELS = generate(20)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"labels": [1] * 20}, "20 relevant and 0 irrelevant"),
+        ({"papers": [], "labels": []}, "at least one relevant and one irrelevant"),
+        ({"labels": [2] * 20}, "1 or 0"),
+        ({"origins": ["guessed"] * 20}, "ranked, sampled, imported"),
+        ({"target_recall": 95}, "at most 1"),
+        ({"method": "bert"}, "no method “bert”"),
+        ({"options": {"trees": 5}}, "no option “trees”"),
+        ({"method": "nb", "options": {"text": "body"}}, "must be auto or abstract"),
+        ({"method": "nb", "options": {"match_negatives": "no"}}, "true or false"),
+    ],
+)
+def test_what_cannot_be_trained_says_why(changes, message):
+    with pytest.raises(TrainingError, match=message):
+        train(**{"method": "default", "papers": PAPERS, "labels": LABELS} | changes)
+
+
+def test_progress_names_each_source():
+    steps = []
+    train("default", PAPERS, LABELS, progress=lambda share, step: steps.append((round(share, 2), step)))
+    assert steps[1:] == [(0.33, "Learning from captions"), (0.67, "Learning from figures")]
+
+
+@pytest.mark.parametrize("relevant", [5, 25, 80, 400])
+@pytest.mark.parametrize("target", [0.8, 0.95])
+def test_new_relevant_papers_reach_the_cutoff_as_often_as_asked(relevant, target):
+    random = np.random.default_rng(0)
+    # Uniform scores: the share below a cut-off is the cut-off itself.
+    recall = 1 - np.mean([choose_cutoff(random.random(relevant), np.ones(relevant), target) for _ in range(500)])
+    assert target - 0.01 < recall < target + 0.05
+
+
+def test_full_recall_cuts_nothing_off():
+    assert train("default", PAPERS, LABELS, target_recall=1).cutoff == 0
+
+
+def test_a_random_sample_corrects_a_cutoff_that_the_top_of_the_queue_flattered():
+    papers, labels = generate(3000, clarity=0.75)
+    papers = list(map(without_pdf, papers))
+    scores = train("default", *generate(300, clarity=0.75, seed=1)).score(papers)
+    ranked, rest = np.split(np.argsort(-scores), [1200])
+    sampled, unread = np.split(np.random.default_rng(0).permutation(rest), [100])
+    decided = np.append(ranked, sampled)
+
+    def recall(origins):
+        undecided = [papers[i] for i in unread]
+        model = train("default", [papers[i] for i in decided], labels[decided], origins, undecided=undecided)
+        return np.mean(model.score(papers)[labels == 1] >= model.cutoff)
+
+    assert recall(["ranked"] * 1300) < 0.88
+    assert recall(["ranked"] * 1200 + ["sampled"] * 100) > 0.92
+
+
+@pytest.mark.parametrize(("sampled", "provisional"), [(0, True), (18, True), (19, False)])
+def test_a_cutoff_is_provisional_until_enough_relevant_papers_were_sampled(sampled, provisional):
+    papers, labels = generate(80)
+    model = train("default", papers, labels, ["sampled"] * sampled + ["imported"] * (80 - sampled))
+    assert (model.provisional, model.sampled_relevant) == (provisional, sampled)
+
+
+@pytest.mark.parametrize("data", [b"", b"PK\x03\x04 cut short", skops.io.dumps([1]), skops.io.dumps(Fraction(1, 2))])
+def test_bytes_that_are_not_our_model_are_refused(data):
+    with pytest.raises(storage.UnreadableModel):
+        storage.loads(data)
