@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from documents.identity.catalogue import changing_identities
+from documents.identity.catalogue import changing_identities, texts_disagree, twins_found
 from documents.models import FileImage, Paper, PaperFile
 from documents.processing import process
 from documents.sources.records import tidy
@@ -30,9 +30,20 @@ def add_file(
         same = (paper.files if paper else PaperFile.objects).filter(content=stored.content, removed_at=None)
         if known := same.order_by("pk").first():
             return known, False
+        if paper and (inherited := _inherit(paper, stored)):
+            return inherited, True
         file = PaperFile.objects.create(
             paper=paper or Paper.objects.create(), kind=stored.kind, name=tidy(name)[-255:], content=stored.content
         )
         FileImage.objects.bulk_create(FileImage(file=file, name=key, content=at) for key, at in stored.images.items())
         process(file, priority)
     return file, True
+
+
+def _inherit(paper: Paper, stored: Stored) -> PaperFile | None:
+    """If the same article was uploaded before and could not be identified, that was this paper."""
+    copies = PaperFile.objects.filter(content=stored.content, removed_at=None).exclude(kind=PaperFile.Kind.SUPPLEMENT)
+    copy = copies.filter(kind=stored.kind, paper__pmid=None, paper__pmcid=None, paper__doi=None).first()
+    if copy and paper.pmid and not texts_disagree(paper, copy.paper):  # with a PMID, it is the one that a merge keeps
+        twins_found.send(Paper, one=paper.pk, other=copy.paper_id)
+    return copies.filter(paper=paper).first()

@@ -3,7 +3,6 @@ from typing import Any
 from django import template
 
 from classification.models import Topic
-from curation.intake.views.papers import may_change
 from documents.fetching.models import Lookup
 from documents.models import Paper
 
@@ -21,5 +20,5 @@ def paper_files(context: template.RequestContext, topic: Topic, paper: Paper) ->
         "lookups": lookups,
         "merges": paper.merges.select_related("absorbed", "user", "undone_by").order_by("pk"),
         "can_retry": paper.state == Paper.State.ATTENTION or any(one.state != Lookup.State.FOUND for one in lookups),
-        "may_change": may_change(context.request, topic),
+        "may_change": topic.may_be_curated_by(context.request.user),
     }

@@ -12,7 +12,6 @@ from classification.models import Topic, Verdict
 from curation.intake.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
 from curation.intake.undoing import removed_papers
-from curation.intake.views.papers import may_change
 from documents.fetching.models import Lookup
 from documents.models import Paper
 
@@ -22,7 +21,7 @@ RECENT_IMPORTS = 10
 
 def _list(request: HttpRequest, topic: Topic, template: str, items: QuerySet[Any], **context: Any) -> HttpResponse:
     page = Paginator(items, PAPERS_A_PAGE).get_page(request.GET.get("page"))
-    context |= {"topic": topic, "page": page, "may_change": may_change(request, topic)}
+    context |= {"topic": topic, "page": page, "may_change": topic.may_be_curated_by(request.user)}
     return render(request, f"intake/{template}.html", context)
 
 

@@ -20,10 +20,6 @@ def paper_in(topic: Topic, paper_id: int) -> Paper:
     return get_object_or_404(topic.papers, paper=paper_id).paper
 
 
-def may_change(request: HttpRequest, topic: Topic) -> bool:
-    return request.user.has_perm("role.curator") and not topic.archived
-
-
 def _back(request: HttpRequest, topic: Topic, message: str, level: int = messages.SUCCESS) -> HttpResponse:
     messages.add_message(request, level, message)
     before = request.headers.get("Referer", "")

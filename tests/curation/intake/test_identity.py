@@ -51,6 +51,13 @@ def test_a_pdf_finds_its_record(add, topic, in_pubmed, pdf, name, pdf_comes):
     assert [counts(batch) for batch in batches] == [{"added": 1}, {"already_here": 1}][: len(steps)]
 
 
+def test_a_fetched_pdf_finds_the_same_file_uploaded_before(add, topic, literature):
+    literature.articles = [Article("1", TITLE, pmcid="PMC1", files={"article.pdf": PDF_WITHOUT_DOI})]
+    add(PDF_WITHOUT_DOI, name="a.pdf", label="relevant")
+    assert counts(add("1")) == {"already_here": 1}
+    assert decisions(topic) == {"1": "relevant"} and the_paper(topic).files.count() == 1
+
+
 def test_a_file_name_is_not_believed_against_the_title(add, topic, literature):
     literature.articles = [Article("30237511", "Formate assay in body fluids of rats")]
     add("30237511")
