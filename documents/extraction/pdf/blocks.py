@@ -16,10 +16,16 @@ WIDEST_SPACE = 1.3  # column gutters are wider
 WIDEST_SPACE_AFTER_LABEL = 4
 SINGLE_SPACING = 1.6
 DOUBLE_SPACING = 2.9
+NARROWEST_SPACE = 0.12
+SAME_LINE = 0.55  # a superscript is raised less than this, and the next line is lower by more
 PARAGRAPH_SKIP = 1.25  # times the block's own spacing
+SPACING_SLACK = 1.15  # times the page's usual spacing
+LETTERS_PER_WORD = 20  # prose has a lower-case word at least this often
+PROSE_SAMPLE = 400  # letters
+LEVEL_STEP = 20  # points
 FULL_LINE = 30  # letters; the narrowest columns hold about 35
 OUTLINE_STEP = 50  # points
-HEADLINE_SIZE = 13.5  # points
+HEADLINE_SIZE = 13.5  # points; titles are often set with wide spacing
 OPEN_BLOCKS = 6  # columns whose lines a PDF may draw in turn
 LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
 
@@ -57,9 +63,14 @@ class Block:
     @cached_property
     def is_prose(self) -> bool:
         """Full lines of words, unlike axis labels, table cells and sequences."""
-        opening = self.text[:400]
-        is_wordy = len(LOWER_CASE_WORD.findall(opening)) >= len(opening) / 20
+        opening = self.text[:PROSE_SAMPLE]
+        is_wordy = len(LOWER_CASE_WORD.findall(opening)) >= len(opening) / LETTERS_PER_WORD
         return is_wordy and self.lines[0].turn == 0 and max(len(line.text) for line in self.lines) >= FULL_LINE
+
+    @property
+    def reading_place(self) -> tuple[float, float]:
+        """Sorts top to bottom, and left to right among blocks that are about level."""
+        return self.box.y0 // LEVEL_STEP, self.box.x0
 
     def is_set_like(self, other: "Block") -> bool:
         return same_size(self.size, other.size) and any(line.font == other.font for line in self.lines)
@@ -67,7 +78,7 @@ class Block:
 
 def group_blocks(lines: list[Line]) -> list[Block]:
     lines = _mend_lines(lines)
-    spacing = max(SINGLE_SPACING, 1.15 * _usual_spacing(lines))
+    spacing = max(SINGLE_SPACING, SPACING_SLACK * _usual_spacing(lines))
     groups: list[list[Line]] = []
     for line in lines:
         for group in groups[: -OPEN_BLOCKS - 1 : -1]:
@@ -85,7 +96,7 @@ def _mend_lines(fragments: list[Line]) -> list[Line]:
     for fragment in fragments:
         if lines and _follows_on_line(lines[-1], fragment, lines[-2] if len(lines) > 1 else None):
             start = lines[-1]
-            space = " " if fragment.box.x0 - start.box.x1 > 0.12 * start.size else ""
+            space = " " if fragment.box.x0 - start.box.x1 > NARROWEST_SPACE * start.size else ""
             main = max(start, fragment, key=lambda line: len(line.text))
             lines[-1] = replace(
                 main,
@@ -102,12 +113,14 @@ def _mend_lines(fragments: list[Line]) -> list[Line]:
 
 def _follows_on_line(start: Line, fragment: Line, line_above: Line | None) -> bool:
     size = max(start.size, fragment.size)
-    if abs(start.baseline - fragment.baseline) > 0.55 * size or start.turn or fragment.turn:
+    if abs(start.baseline - fragment.baseline) > SAME_LINE * size or start.turn or fragment.turn:
         return False
     space = (fragment.box.x0 - start.box.x1) / size
     if not -1 < space < WIDEST_SPACE_AFTER_LABEL or size > 2 * min(start.size, fragment.size):
         return False
-    if space > 0.5 and len(start.text) > FULL_LINE and parse_label(fragment.text):  # two captions side by side
+    if (
+        space > WIDEST_SPACE / 2 and len(start.text) > FULL_LINE and parse_label(fragment.text)
+    ):  # two captions side by side
         return False
     is_justified = (
         line_above and line_above.box.x0 <= start.box.x0 + 2 * size and fragment.box.x1 <= line_above.box.x1 + 1
@@ -118,13 +131,13 @@ def _follows_on_line(start: Line, fragment: Line, line_above: Line | None) -> bo
 
 def _usual_spacing(lines: list[Line]) -> float:
     steps = [(b.baseline - a.baseline) / a.size for a, b in pairwise(lines) if len(a.text) > 2 * FULL_LINE]
-    return statistics.median_low([step for step in steps if 0.8 < step < DOUBLE_SPACING] or [0])
+    return statistics.median_low([step for step in steps if SAME_LINE < step < DOUBLE_SPACING] or [0])
 
 
 def _continues(group: list[Line], line: Line, spacing: float) -> bool:
     last = group[-1]
     step = (line.baseline - last.baseline) / last.size
-    if not 0.6 < step < DOUBLE_SPACING or line.turn or last.turn or last.box.x_overlap(line.box) <= 0:
+    if not SAME_LINE < step < DOUBLE_SPACING or line.turn or last.turn or last.box.x_overlap(line.box) <= 0:
         return False
     if not same_size(last.size, line.size):
         return False

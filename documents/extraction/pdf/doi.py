@@ -1,9 +1,10 @@
 """Finding an article's own DOI among all those that it prints."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
+from documents.extraction.pdf.captions import has_end_matter
 from documents.extraction.pdf.layout import Layout, Page
 from documents.extraction.pdf.lines import Line
 from documents.extraction.text import clean
@@ -12,16 +13,21 @@ DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/ ?[^\s\"<>|,]*\w\)?")
 # Figures and tables get the article's DOI with a suffix.
 PART_SUFFIX = re.compile(r"(?<=\d)\.[gts]?\d{3}$")
 CITES_ANOTHER = re.compile(
-    r"related|refers to|comment(?:ary)? on|original article|(?:data|code|protocol)\b|supplement|regist|dryad|zenodo|figshare|osf\.io",
+    r"related|refers to|comment(?:ary)? on|original article|(?:data|code|protocol)\b|supplement|regist"
+    r"|dryad|zenodo|figshare|osf\.io",
     re.IGNORECASE,
 )
 REFERENCES = re.compile(r"(?:references?|literature cited|bibliography)\W*$", re.IGNORECASE)
 CITES_ITSELF = re.compile(r"cite this|how to cite|citation:", re.IGNORECASE)
+SHORTEST_SUFFIX = 8  # letters; a shorter one that begins another DOI was cut by the end of a line
+CITATION_LENGTH = 600  # letters from "Cite this article" to the DOI
+CLUE_DISTANCE = 80  # letters
+SPARSE_PAGE = 20  # blocks; such a first page is a cover or a graphical abstract
 RUNNING, DECLARED, FIRST_PAGE, SELF_CITATION, PART, CITED = 3, 3, 2, 2, 1, 0.2  # the weight of each sighting
 
 
 def find_doi(layout: Layout, metadata: str) -> str:
-    weights: Counter[str] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     spellings: dict[str, str] = {}
     sightings = [sighting for page in layout.pages for sighting in _sightings(page, layout)]
     for doi, weight in sightings + [(doi, DECLARED) for doi in dict.fromkeys(_dois_in(metadata))]:
@@ -30,14 +36,16 @@ def find_doi(layout: Layout, metadata: str) -> str:
     best = max(weights, key=weights.__getitem__, default="")
     if weights[best] < FIRST_PAGE:
         return ""
-    whole = [doi for doi in weights if doi.startswith(best) and len(best.partition("/")[2]) < 8]  # cut by a line end
+    whole = [doi for doi in weights if doi.startswith(best) and len(best.partition("/")[2]) < SHORTEST_SUFFIX]
     return spellings[max(whole, key=len, default=best)]
 
 
 def _sightings(page: Page, layout: Layout) -> Iterator[tuple[str, float]]:
     for line in page.running_lines:
         yield from ((doi, RUNNING) for doi in _dois_in(line.text))
-    is_front = page.index == 0 or (page.index == 1 and (layout.has_cover_sheet or len(layout.pages[0].blocks) < 20))
+    is_front = page.index == 0 or (
+        page.index == 1 and (layout.has_cover_sheet or len(layout.pages[0].blocks) < SPARSE_PAGE)
+    )
     for line in page.hidden_lines if is_front else []:
         yield from ((doi, FIRST_PAGE) for doi in _dois_in(line.text))
     for block in page.blocks:
@@ -46,14 +54,16 @@ def _sightings(page: Page, layout: Layout) -> Iterator[tuple[str, float]]:
             continue
         text = _unbroken(block.lines)
         for doi in _dois_in(text):
-            before = text[: text.find(doi)][-600:]
-            if PART_SUFFIX.search(doi) and (block.label or len(text) < len(doi) + 25):
+            before = text[: text.find(doi)][-CITATION_LENGTH:]
+            if PART_SUFFIX.search(doi) and has_end_matter(block):
                 yield PART_SUFFIX.sub("", doi), PART
             if CITES_ITSELF.search(before):
                 yield doi, SELF_CITATION
             if is_front:
-                is_cited = CITES_ANOTHER.search(before[-80:] + doi) or (layout.is_body(block) and len(block.lines) > 3)
-                yield doi, CITED if is_cited else FIRST_PAGE + 1 / len(block.text)
+                is_cited = CITES_ANOTHER.search(before[-CLUE_DISTANCE:] + doi) or (
+                    layout.is_body(block) and len(block.lines) > 3
+                )
+                yield doi, CITED if is_cited else FIRST_PAGE + 1 / len(block.text)  # alone on a line wins a tie
 
 
 def _unbroken(lines: list[Line]) -> str:

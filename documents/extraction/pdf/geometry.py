@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import pymupdf
 
+NEARLY_ALL = 0.9  # boxes of text are a little larger than its ink
+
 
 class Box(NamedTuple):
     x0: float
@@ -37,6 +39,9 @@ class Box(NamedTuple):
 
     def share_in(self, other: "Box") -> float:
         return max(self.x_overlap(other), 0) * max(self.y_overlap(other), 0) / (self.area or 1)
+
+    def is_within(self, other: "Box") -> bool:
+        return self.share_in(other) > NEARLY_ALL
 
     def padded(self, margin: float) -> "Box":
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)

@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 import pymupdf
 
-from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.geometry import NEARLY_ALL, Box, hull
 from documents.extraction.pdf.layout import Page
 from documents.extraction.pdf.rendering import POINTS_PER_INCH, capped_scale, render
 
 FIGURE_DPI = 150
 PAPER_CONTRAST = 10  # grey levels; JPEG noise and faint tints stay below it
+PAPER_PERCENTILE = 90  # margins alone make a tenth of any page blank
 DARKEST_PAPER = 200  # scanned paper is grey
 PALEST_INK_UNDER_WATERMARK = 150
 DARKEST_KEYLINE = 110  # a hairline paler than this is the journal's, not the author's
@@ -30,7 +31,7 @@ class PageImage:
         self.pixels = render(self.drawing, self.drawing.rect, self.scale)
         turns = round(math.atan2(page.from_display.b, page.from_display.a) / (math.pi / 2))
         self.grey = np.ascontiguousarray(np.rot90(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), -turns))
-        paper = max(int(np.percentile(self.grey[::16, ::16], 80)), DARKEST_PAPER)
+        paper = max(int(np.percentile(self.grey[::16, ::16], PAPER_PERCENTILE)), DARKEST_PAPER)
         palest_ink = PALEST_INK_UNDER_WATERMARK if page.has_watermark else paper - PAPER_CONTRAST - (255 - paper) // 2
         self.ink = cv2.threshold(self.grey, palest_ink, 255, cv2.THRESH_BINARY_INV)[1]
 
@@ -67,7 +68,7 @@ class PageImage:
     def _is_one_image(self, box: Box) -> bool:
         upright = self.page.source.rotation_matrix * self.page.from_display
         images = (Box(*image["bbox"]).transformed(upright) for image in self.page.source.get_image_info())
-        return any(box.share_in(image) > 0.98 for image in images)
+        return any(hull([image, box.padded(-KEYLINE_WIDTH / self.scale)]) == image for image in images)
 
     def _ink_within(self, box: Box) -> Box:
         rows, columns = self._window(box)
@@ -78,8 +79,8 @@ class PageImage:
     def _has_keyline(self, box: Box) -> bool:
         grey, ink = self.grey[self._window(box)], self.ink[self._window(box)]
         return min(ink.shape) > 10 * KEYLINE_WIDTH and all(
-            np.rot90(ink, turn)[:KEYLINE_WIDTH].any(axis=0).mean() > 0.95
-            and np.rot90(ink, turn)[2 * KEYLINE_WIDTH].mean() < 0.05 * 255
+            np.rot90(ink, turn)[:KEYLINE_WIDTH].any(axis=0).mean() > NEARLY_ALL
+            and np.rot90(ink, turn)[2 * KEYLINE_WIDTH].mean() < (1 - NEARLY_ALL) * 255
             and np.median(np.rot90(grey, turn)[:KEYLINE_WIDTH].min(axis=0)) > DARKEST_KEYLINE
             for turn in range(4)
         )

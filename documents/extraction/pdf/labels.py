@@ -13,8 +13,9 @@ LABEL = re.compile(
         | photo | diagram
         | t\ ?a\ ?b(?:\ ?l\ ?[ea]|elle|ela)? | box )
     (?(number_first) \b | (?:
-        [\s.\-–:]{0,3} (?P<number> (?-i: (?:EV|[SAEe][\ .-]?)? \d{1,3} (?:\.\d{1,2}(?=[.:]?\s))? (?!\d) | [IVX]{1,4}\b ))
-        | (?-i: (?<=igure|IGURE|Table|TABLE|Image) (?<!figure) (?=[.:]\s+[A-Z]|\n[A-Z(]) )  # an only figure has no number
+        [\s.\-–:]{0,3}
+        (?P<number> (?-i: (?:EV|[SAEe][\ .-]?)? \d{1,3} (?:\.\d{1,2}(?=[.:]?\s))? (?!\d) | [IVX]{1,4}\b ))
+        | (?-i: (?<=igure|IGURE|Table|TABLE|Image) (?<!figure) (?=[.:]\s+[A-Z]|\n[A-Z(]) )  # an only figure
     ))
     (?: [a-z] (?:(?:\ and\ |\ to\ |[,–-])[a-z])* (?=:|\.\s) )?  # "Figs 1A and B:"
     (?P<supplement> \s*[—–-]\s*figure\ supplement\ \d+ )?

@@ -36,7 +36,7 @@ def find_figures(captions: list[Caption], layout: Layout) -> list[Figure]:
         _take_from_facing_page(pair, pairs, finder, layout)
     strays = _untaken(strays, pairs)
     figures = [_figure(pair) for pair in pairs if pair.pictures or _is_worth_keeping_bare(pair)]
-    return figures + [_shown([stray]) for stray in strays if _is_uncaptioned_figure(stray, pairs, layout)]
+    return figures + [_shown([stray]) for stray in strays if _is_uncaptioned_figure(stray, pairs, finder, layout)]
 
 
 def _on_own_page(caption: Caption, finder: PictureFinder, layout: Layout) -> Pair:
@@ -60,9 +60,8 @@ def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
         if pair.caption.is_continuation or (earlier.caption.points_overleaf and not _opens_alike(pair, earlier)):
             earlier.text = earlier.text if earlier.caption.is_closed else f"{earlier.text} {pair.text}".strip()
         else:
-            best = max(
-                earlier, pair, key=lambda one: (not _opens_alike(pair, earlier) and _is_sure(one), len(one.text))
-            )
+            rivals = [one for one in (earlier, pair) if _is_sure(one) or _opens_alike(pair, earlier)]
+            best = max(rivals or (earlier, pair), key=lambda one: len(one.text))
             earlier.caption, earlier.text = best.caption, best.text
         earlier.pictures += pair.pictures
     return merged
@@ -124,12 +123,12 @@ def _is_worth_keeping_bare(pair: Pair) -> bool:
     return bool(pair.text) and (pair.caption.is_listed or ("Figure" in label.name and not label.is_supplementary))
 
 
-def _is_uncaptioned_figure(stray: Picture, pairs: list[Pair], layout: Layout) -> bool:
+def _is_uncaptioned_figure(stray: Picture, pairs: list[Pair], finder: PictureFinder, layout: Layout) -> bool:
     """Not a text box, the artwork of the title page, or an advertisement bound in at the end."""
     if stray.is_mostly_text:
         return False
     if stray.page.index == 0:
-        return not pairs and len(layout.pages) == 1
+        return not pairs and (len(layout.pages) == 1 or finder.is_plate(stray.page))
     is_insert = stray.page is layout.pages[-1] and not stray.page.running_strips and layout.pages[-2].running_strips
     return not (is_insert and pairs and stray.page.blocks)
 

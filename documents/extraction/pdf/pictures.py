@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from documents.extraction.images import encode
-from documents.extraction.pdf.captions import Caption, legend_under
+from documents.extraction.pdf.caption_ends import legend_under
+from documents.extraction.pdf.captions import Caption
 from documents.extraction.pdf.geometry import Box
 from documents.extraction.pdf.ink import PageImage
 from documents.extraction.pdf.layout import Layout, Page
@@ -36,7 +37,7 @@ class PictureFinder:
         self._captions: dict[Page, list[Caption]] = defaultdict(list)
         for caption in captions:
             self._captions[caption.page].append(caption)
-        self._caption_blocks = {block for caption in captions for block in caption.blocks + caption.overleaf}
+        self._caption_blocks = {block for caption in captions for block in caption.blocks + caption.elsewhere}
         self._pictures: dict[Caption, Picture] = {}
         self._strays: dict[Page, list[Picture]] = {}
 
@@ -79,7 +80,7 @@ class PictureFinder:
         for number, region in regions.items():
             caption = captions[number]
             if legend := legend_under(region, caption, self._layout):
-                caption.overleaf = legend
+                caption.elsewhere = legend
                 region = region._replace(y1=min(region.y1, legend[0].box.y0))
             self._pictures[caption] = _cut_out(image, region)
         unclaimed = unclaimed_regions(scene, list(regions.values()))

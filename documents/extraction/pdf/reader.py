@@ -8,7 +8,7 @@ import pymupdf
 
 from documents.extraction.pdf import damage
 from documents.extraction.pdf.abstract import find_abstract
-from documents.extraction.pdf.captions import find_captions
+from documents.extraction.pdf.caption_ends import find_captions
 from documents.extraction.pdf.doi import find_doi
 from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout, lay_out
@@ -38,6 +38,8 @@ def read_pdf(data: bytes, document: Document) -> Iterator[None]:
         document.figures = figures_without_images(captions, layout)
         yield
         document.figures = find_figures(captions, layout)
+        if len(layout.pages) > 1 and any(found.name == "no_text" for found in document.problems):
+            document.figures = [figure for figure in document.figures if figure.label]  # the rest are unread pages
         document.problems += _missing_figures(layout, document.figures)
         if (damage.has_lost_content() or len(layout.pages) < min(len(pdf), MAX_PAGES)) and not is_truncated:
             document.problems.append(problem("damaged", "parts of its pages are missing"))

@@ -60,9 +60,7 @@ def _whole_plate(scene: Scene, caption: Box | None = None) -> Box | None:
     if scene.has_body or not scene.graphics or not _is_figure_sized(plate := hull(scene.graphics)):
         return None
     is_bare_label = caption and caption.width < PANEL_GAP and len(scene.barriers) == 1
-    if any(plate.gap(barrier) < -GRAZE for barrier in scene.barriers) and not is_bare_label:
-        return None
-    return _grown({0: plate}, scene)[0]
+    return _grown({0: plate}, scene)[0] if is_bare_label or _is_clear(plate, scene) else None
 
 
 def _options(caption: Box, scene: Scene) -> list[Option]:
@@ -79,11 +77,12 @@ def _options(caption: Box, scene: Scene) -> list[Option]:
 def _framed(caption: Box, scene: Scene) -> list[Option]:
     for frame in scene.frames:
         inside = [
-            p for p in scene.pieces if p.share_in(frame) > 0.9 and not (_is_rule(p) and p.width > 0.9 * frame.width)
+            p
+            for p in scene.pieces
+            if p.is_within(frame) and not (_is_rule(p) and p.width > frame.width - LETTERING_GAP)
         ]
-        if caption.share_in(frame) > 0.9 and inside and _is_figure_sized(figure := hull(inside)):
-            if not any(figure.gap(barrier) < -GRAZE for barrier in scene.barriers):
-                return [Option(inside, 0)]
+        if caption.is_within(frame) and inside and _is_figure_sized(hull(inside)) and _is_clear(hull(inside), scene):
+            return [Option(inside, 0)]
     return []
 
 
@@ -104,7 +103,7 @@ def _facing(
             origin, seen = side.view(caption), side.view(figure)
             if side in (ABOVE, BELOW):  # a forest plot is mostly text, far from its graphics
                 corridor = Box(origin.x0, seen.y0, origin.x1, origin.y0)
-                texts = (text for text in scene.lettering if side.view(text).share_in(corridor) > 0.9)
+                texts = (text for text in scene.lettering if side.view(text).is_within(corridor))
                 ahead += [text for text in texts if not _is_blocked(hull([figure, text]), figure, scene.barriers)]
             options.append(Option(ahead, origin.y0 - side.view(hull(ahead)).y1 + side.handicap))
     return options
@@ -173,6 +172,10 @@ def _attach(piece: Box, reach: float, regions: dict[int, Box], scene: Scene) -> 
             regions[number] = grown
             return True
     return False
+
+
+def _is_clear(region: Box, scene: Scene) -> bool:
+    return all(region.gap(barrier) >= -GRAZE for barrier in scene.barriers)
 
 
 def _is_blocked(grown: Box, region: Box, barriers: list[Box]) -> bool:

@@ -67,7 +67,7 @@ def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block]
 def _unframed_shapes(image: PageImage, captions: list[Caption]) -> tuple[list[Box], list[Box]]:
     shapes, frames = image.shapes(), []
     for caption in captions:
-        if frame := next((shape for shape in shapes if caption.anchor.share_in(shape) > 0.9), None):
+        if frame := next((shape for shape in shapes if caption.anchor.is_within(shape)), None):
             image.erase_frame(frame, caption.anchor)
             frames.append(frame)
             shapes = image.shapes()
@@ -84,7 +84,7 @@ def _is_page_ornament(shape: Box, page: Page) -> bool:
 def _is_running_prose(block: Block, scene: Scene, layout: Layout) -> bool:
     if not block.is_prose:
         return False
-    if box := next((shape for shape in scene.graphics if block.box.share_in(shape) > 0.9), None):
+    if box := next((shape for shape in scene.graphics if block.box.is_within(shape)), None):
         return len(block.text) > TEXT_BOX_LETTERS and (layout.is_body(block) or block.box.width > 0.8 * box.width)
     return layout.is_body(block) or (len(block.lines) > 1 and len(block.text) > PARAGRAPH_LETTERS)
 

@@ -12,6 +12,7 @@ from documents.extraction.text import clean, ends_sentence, letters
 FRONT_PAGES = 3  # a cover sheet or a graphical abstract may come first
 USUAL_WORDS = 6  # mastheads and headings are shorter than most titles
 MOST_WORDS = 60
+SHORTEST_DECLARED = 15  # letters
 LONGEST_JOURNAL_NAME = 10  # words
 SMALLEST_TITLE = 0.95  # times the body text; a manuscript's title may only be bold
 KIND_OF_ARTICLE = re.compile(
@@ -25,6 +26,16 @@ NOT_A_TITLE = re.compile(
 AFTER_TITLE = re.compile(r"(?:abstract|summary)\W*$|(?:running|short) (?:title|head)|authors?:", re.IGNORECASE)
 TITLE_LABEL = re.compile(r"^(?:full )?title: ?", re.IGNORECASE)
 AUTHOR_LIST = re.compile(r"(?:[a-z] ?[\d*†]+,|[a-z], ?\d|\b[A-Z]\. [A-Z][a-z]+,|, (?:MD|PhD)\b)")
+WEIGHTS = {
+    "bold": 1.1,
+    "declared": 1.6,
+    "subtitle": 0.6,
+    "paragraph": 0.7,
+    "something else": 0.4,
+    "a page later": 0.7,
+    "a page lower": 0.8,
+    "shortness": 0.66,  # for each halving of the usual length
+}
 FOOTNOTE_MARKS = "*†‡§☆★✩⋆ "
 
 
@@ -45,7 +56,11 @@ def find_title(layout: Layout, declared: str) -> Title | None:
         for lines in _phrases(block)
     ]
     best = max(candidates, key=lambda title: _prominence(title, layout, letters(declared)), default=None)
-    if best and _is_part_of(letters(best.text), letters(declared)) and letters(declared) in letters(layout.text[:9000]):
+    if (
+        best
+        and _is_part_of(letters(best.text), letters(declared))
+        and letters(declared) in letters(" ".join(b.text for b in best.page.blocks))
+    ):
         best.text = clean(declared) if len(letters(declared)) > len(letters(best.text)) else best.text
     return best
 
@@ -83,17 +98,17 @@ def _prominence(title: Title, layout: Layout, declared: str) -> float:
         or len(AUTHOR_LIST.findall(title.text)) > 1
         or (len(words) < LONGEST_JOURNAL_NAME and _is_cited_as_journal(title.text, layout))
     )
-    weights = (
-        min(len(words) / USUAL_WORDS, 1) ** 0.6,
-        0.7**pages_from_start,
-        1 - 0.2 * first.box.y0 / title.page.box.height,
-        1.1 if first.opens_bold else 1,
-        0.6 if _is_subtitle(title) else 1,
-        0.7 if ends_sentence(title.text) and len(title.lines) > 3 else 1,
-        1.6 if len(words) > 2 and _is_part_of(letters(title.text), declared) else 1,
-        0.4 if is_something_else else 1,
-    )
-    return first.size * math.prod(weights)
+    evidence = {
+        "bold": first.opens_bold,
+        "declared": _is_part_of(letters(title.text), declared),
+        "subtitle": _is_subtitle(title),
+        "paragraph": ends_sentence(title.text) and len(title.lines) > 3,
+        "something else": bool(is_something_else),
+        "a page later": pages_from_start,
+        "a page lower": first.box.y0 / title.page.box.height,
+        "shortness": math.log2(max(USUAL_WORDS / max(len(words), 0.1), 1)),
+    }
+    return first.size * math.prod(WEIGHTS[name] ** amount for name, amount in evidence.items())
 
 
 def _is_subtitle(title: Title) -> bool:
@@ -101,12 +116,12 @@ def _is_subtitle(title: Title) -> bool:
     return any(
         0 <= first.box.y0 - block.box.y1 < block.size / 2 and abs(first.box.x0 - block.box.x0) < 2
         for block in title.page.blocks
-        if block.size > 1.1 * first.size and block.text.count(" ") > 1 and not KIND_OF_ARTICLE.fullmatch(block.text)
+        if block.size > first.size + 1 and block.text.count(" ") > 1 and not KIND_OF_ARTICLE.fullmatch(block.text)
     )
 
 
 def _is_part_of(printed: str, declared: str) -> bool:
-    return len(printed) > max(15, 0.3 * len(declared)) and printed in declared
+    return len(printed) > max(SHORTEST_DECLARED, len(declared) / 3) and printed in declared
 
 
 def _is_cited_as_journal(text: str, layout: Layout) -> bool:

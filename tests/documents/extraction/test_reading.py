@@ -82,7 +82,7 @@ def test_a_scan_is_recognised():
 
 def test_a_scan_without_tesseract_says_so(monkeypatch):
     monkeypatch.setattr(scans, "_language_data", lambda: None)
-    document = read_document(scan_of(make_pdf(figures=[])))
+    document = read_document(scan_of(PDF))
     assert (names(document), document.figures) == (["no_text"], [])
     assert "Tesseract" in document.problems[0].message
 
