@@ -1,17 +1,16 @@
 """Why a paper has its score, for the page on which it is reviewed."""
 
 import logging
-import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from classification import model_files
 from classification.examples import evidence_of
-from classification.methods.catalog import METHODS
+from classification.methods.catalog import METHODS, WORD_VECTORS
 from classification.methods.evidence import ABSTRACT, CAPTIONS, SOURCE_NAMES, Evidence
 from classification.methods.likeness import FILLER, likeness
-from classification.methods.words import WORD, content_stems, stem, words
+from classification.methods.words import STOP_WORDS, stem, words
 from classification.models import Topic, TrainedModel
+from classification.spellings import Spellings
 from documents.models import Paper
 
 logger = logging.getLogger(__name__)
@@ -28,7 +27,9 @@ class Part:
 @dataclass(frozen=True)
 class Term(Part):
     source: str  # "abstract", which includes the title, or "captions"
-    spellings: tuple[str, ...]  # each way in which that text writes it, as whole words, letter for letter
+    spellings: tuple[
+        str, ...
+    ]  # each way in which that text writes it, as whole words, letter for letter; none for a masked entity
 
 
 @dataclass(frozen=True)
@@ -56,55 +57,38 @@ def explain(topic: Topic, paper: Paper) -> Explanation | None:
 
 
 def _by_likeness(model: TrainedModel, paper: Evidence) -> Explanation:
-    source = ABSTRACT if paper.abstract or not paper.captions else CAPTIONS
-    wanted = {stem(word): word for word in words(model.options["description"]) if set(content_stems([word])) - FILLER}
-    weights = {word: likeness(word, [paper])[0] for word in wanted.values()}
-    matches = sorted((word for word in weights if weights[word] > 0), key=lambda word: -weights[word])
-    sources = dict.fromkeys([ABSTRACT, source])
-    texts = {source: _Text(paper.text(source)) for source in sources}
-    terms = (Term(word, weights[word], name, text.by_stem(word)) for word in matches for name, text in texts.items())
-    return Explanation(by_likeness=True, terms=[term for term in terms if term.spellings])
+    wanted = {stem(word): word for word in words(model.options["description"]) if word not in STOP_WORDS}
+    sources = [ABSTRACT] if paper.abstract else [ABSTRACT, CAPTIONS]  # captions only stand in for an abstract
+    texts = {source: Spellings(paper.text(source)) for source in sources}
+    terms = [
+        Term(word, likeness(word, [paper])[0], source, spellings)
+        for root, word in wanted.items()
+        for source, text in texts.items()
+        if root not in FILLER and (spellings := text.of_stem(root))
+    ]
+    return Explanation(by_likeness=True, terms=sorted(terms, key=lambda term: -term.weight))
 
 
 def _by_model(model: TrainedModel, paper: Evidence) -> Explanation:
+    method = METHODS[model.method]
     missing = [SOURCE_NAMES[source] for source in model.sources if not paper.has(source)]
-    if METHODS[model.method].uses_torch:
+    if method.uses_torch:
         return Explanation(missing=missing)
     found = model_files.load(model.content).explain(paper)
-    texts = {source: _Text(paper.text(source)) for source in (ABSTRACT, CAPTIONS)}
+    texts = {source: Spellings(paper.text(source)) for source in (ABSTRACT, CAPTIONS)}
+    find = Spellings.of_stem if WORD_VECTORS in method.options else Spellings.of_term
 
     def parts(kind: str) -> list[Part]:
         return [Part(part.name, part.weight) for part in found.contributions if part.kind == kind]
 
     return Explanation(
-        source_scores={
-            SOURCE_NAMES[name]: score for name, score in found.source_scores.items() if not math.isnan(score)
-        },
+        source_scores={SOURCE_NAMES[source]: score for source, score in found.source_scores.items()},
         missing=missing,
         terms=[
-            Term(part.name, part.weight, part.source, texts[part.source].by_words(part.name))
+            Term(part.name, part.weight, part.source, find(texts[part.source], part.name))
             for part in found.contributions
             if part.kind == "term"
         ],
         figure_words=parts("figure_word"),
         panel_types=parts("panel_type"),
     )
-
-
-class _Text:
-    """Finds the methods' terms again, which have lost their capitals, ligatures and punctuation."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.words = [(word, match.start(), match.end()) for match in WORD.finditer(text) for word in words(match[0])]
-
-    def by_stem(self, word: str) -> tuple[str, ...]:
-        return self._spellings((start, end) for other, start, end in self.words if stem(other) == stem(word))
-
-    def by_words(self, term: str) -> tuple[str, ...]:
-        wanted = term.split()
-        runs = (self.words[i : i + len(wanted)] for i, (word, _, _) in enumerate(self.words) if word == wanted[0])
-        return self._spellings((run[0][1], run[-1][2]) for run in runs if [word for word, _, _ in run] == wanted)
-
-    def _spellings(self, spans: Iterable[tuple[int, int]]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.text[start:end] for start, end in spans))

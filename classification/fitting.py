@@ -1,7 +1,10 @@
 """Fitting a recipe to a topic's decisions, and recording what went into the model."""
 
+import math
+import random
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 
@@ -12,6 +15,11 @@ from classification.models import Topic, TrainedModel, TrainingPapers
 from documents.models import Panel
 from jobs.chunks import chunks
 from jobs.registry import report_progress
+
+if TYPE_CHECKING:
+    from classification.methods.training import Trained
+
+PAPERS_TRIED = 200  # enough to warn that a method cannot read much of a topic
 
 
 def fit(model: TrainedModel, examples: Examples) -> None:
@@ -29,6 +37,7 @@ def fit(model: TrainedModel, examples: Examples) -> None:
         model.recipe.all_options,
         progress=lambda _share, step: report_progress(step),
         undecided=undecided,
+        undecided_count=undecided_count,
     )
     model.content = model_files.save(trained)
     model.state, model.problem = TrainedModel.State.READY, ""
@@ -37,6 +46,7 @@ def fit(model: TrainedModel, examples: Examples) -> None:
     model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
     model.sampled_relevant, model.sampled_relevant_needed = trained.sampled_relevant, trained.sampled_relevant_needed
     model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
+    model.unscored_share = _unscored_share(trained, undecided)
     model.panel_models = _panel_models(examples) if FIGURES in trained.sources else []
     model.fingerprint = examples.fingerprint
     model.seconds = time.monotonic() - started
@@ -53,6 +63,11 @@ def _undecided(topic: Topic) -> tuple[Sequence[Evidence], int]:
     undecided = topic.papers.filter(decision="")
     sample = undecided.order_by("lottery").values_list("paper", flat=True)[:REMEMBERED_PAPERS]
     return list(evidence_by_id(sorted(sample)).values()), undecided.count()
+
+
+def _unscored_share(trained: "Trained", undecided: Sequence[Evidence]) -> float:
+    tried = random.Random(0).sample(undecided, min(len(undecided), PAPERS_TRIED))
+    return sum(map(math.isnan, trained.score(tried))) / len(tried) if tried else 0
 
 
 def _panel_models(examples: Examples) -> list[str]:

@@ -1,5 +1,6 @@
 """The stored files of trained models. The methods are imported late: most processes never need them."""
 
+import threading
 from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 LOADED_MODELS = 4  # a process seldom serves more topics at once
 
+_importing = threading.Lock()  # threads that enter circular imports together can find a module half made
+
 
 class BrokenModel(Exception):
     """Its file is lost or damaged, or was written by a version whose models differ."""
@@ -28,6 +31,7 @@ def save(trained: "Trained") -> str:
 
 @lru_cache(LOADED_MODELS)
 def load(name: str) -> "Trained":
+    warm_up()
     from classification.methods.storage import UnreadableModel, loads
 
     try:
@@ -61,4 +65,5 @@ def discard(name: str) -> None:
 
 def warm_up() -> None:
     """Importing scikit-learn takes seconds, which no curator should wait for."""
-    import classification.methods.storage  # noqa: F401
+    with _importing:
+        import classification.methods.storage  # noqa: F401

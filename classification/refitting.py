@@ -11,12 +11,12 @@ from classification.fitting import fit, record
 from classification.methods.errors import TrainingError
 from classification.models import Topic, TrainedModel
 from classification.recipe import Recipe
-from classification.scoring import ask_for_scores, likeness_model, locked_topic
+from classification.scoring import ask_for_scores, likeness_model, locked_topic, topic_name
 from jobs.models import Priority, Queue
 from jobs.registry import job
 
 # A refit this short runs beside the scoring, where no long report can hold it up, and needs no rest after it.
-QUICK_SECONDS = 4
+QUICK_SECONDS = 6
 SCORING_SECONDS = 0.0005  # for each paper
 REST = 3  # times the seconds beyond that: large topics leave a worker free three quarters of the time
 
@@ -54,12 +54,12 @@ def note_failure(message: str, topic_id: int) -> None:
     in_use.update(problem=f"The last refit failed. {message}")
 
 
-@job(Queue.RANKING, on_failure=note_failure)
+@job(Queue.RANKING, on_failure=note_failure, subject=topic_name)
 def refit_quickly(topic_id: int) -> None:
     refit(topic_id)
 
 
-@job(Queue.TRAINING, on_failure=note_failure)
+@job(Queue.TRAINING, on_failure=note_failure, subject=topic_name)
 def refit_slowly(topic_id: int) -> None:
     refit(topic_id)
 

@@ -54,7 +54,11 @@ def likeness_model(topic: Topic) -> TrainedModel | None:
     return topic.trained_models.get_or_create(method=LIKENESS, options={"description": topic.description})[0]
 
 
-@job(Queue.RANKING, warm_up=model_files.warm_up)
+def topic_name(topic_id: int) -> str:
+    return Topic.objects.get(pk=topic_id).name
+
+
+@job(Queue.RANKING, warm_up=model_files.warm_up, subject=topic_name)
 def rescore(topic_id: int) -> None:
     model = _model_in_use(topic_id)
     try:

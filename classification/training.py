@@ -55,7 +55,12 @@ def record_failure(message: str, model_id: int) -> None:
     training.update(state=TrainedModel.State.FAILED, problem=message)
 
 
-@job(Queue.TRAINING, on_failure=record_failure)
+def model_name(model_id: int) -> str:
+    model = TrainedModel.objects.filter(pk=model_id).first()
+    return f"{model.title} for {model.topic}" if model else "A deleted model"
+
+
+@job(Queue.TRAINING, on_failure=record_failure, subject=model_name)
 def train_model(model_id: int) -> None:
     unfinished = TrainedModel.objects.filter(pk=model_id, content="")
     if not unfinished.update(state=TrainedModel.State.TRAINING, problem=""):

@@ -43,6 +43,7 @@ class TrainedModel(models.Model):
     sampled_relevant = models.IntegerField(default=0, help_text="How many of the relevant ones came up at random")
     sampled_relevant_needed = models.IntegerField(default=0, help_text="How many would back the cut-off")
     sources = models.JSONField(default=list)
+    unscored_share = models.FloatField(default=0, help_text="Of the undecided papers, about how many it cannot score")
     metrics = models.JSONField(default=dict, help_text="Of its out-of-fold scores")
     versions = models.JSONField(default=dict, help_text="Of the libraries")
     panel_models = models.JSONField(default=list, help_text="Those that typed the panels it learned from")

@@ -1,5 +1,6 @@
 """A report's results as plotly figures."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -38,7 +39,12 @@ def expected_precision(results: Results) -> Chart:
     lines = (([point["prevalence"] for point in line], [point["precision"] for point in line]) for line in points)
     chart = _lines(results, lines, "Prevalence", "Precision")
     ticks = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
-    chart["layout"]["xaxis"] |= {"type": "log", "range": None, "tickvals": ticks, "tickformat": ".1~%"}
+    chart["layout"]["xaxis"] |= {
+        "type": "log",
+        "range": [math.log10(points[0][0]["prevalence"]) - 0.02, 0],
+        "tickvals": ticks,
+        "tickformat": ".1~%",
+    }
     return chart
 
 
@@ -48,7 +54,7 @@ def found_by(method: Results) -> Chart:
     bars = {"type": "bar", "orientation": "h", "x": counts, "y": [finders(region) for region in regions]}
     return {
         "data": [bars | {"text": counts, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}],
-        "layout": {"xaxis": {"title": {"text": "Relevant papers"}}, "yaxis": {"ticksuffix": "  "}},
+        "layout": {"xaxis": {"title": {"text": "Relevant papers"}}, "yaxis": {"ticksuffix": "  "}, "bargap": 0.45},
     }
 
 
@@ -64,7 +70,8 @@ def _lines(results: Results, lines: Iterable[tuple[Sequence, Sequence]], x: str,
         }
         for number, (method, (xs, ys)) in enumerate(zip(results["methods"], lines, strict=True))
     ]
-    return {"data": data, "layout": {"xaxis": _share_axis(x), "yaxis": _share_axis(y), **layout}}
+    height = 320 + 12 * len(data)  # room for the legend
+    return {"data": data, "layout": {"xaxis": _share_axis(x), "yaxis": _share_axis(y), "height": height, **layout}}
 
 
 def _share_axis(title: str) -> dict[str, Any]:

@@ -20,16 +20,20 @@ def comparison(results: Results) -> dict[str, Any]:
 
 
 def verdict(method: Results, first: Results) -> str:
-    test = method["against_first"][DECIDING_MEASURE]
-    lead, p = test["difference"], test["p_corrected"]
-    figures = f"average precision {method['mean'][DECIDING_MEASURE]:.3f} against {first['mean'][DECIDING_MEASURE]:.3f}"
     if method["unscored"] != first["unscored"]:
         return f"{method['title']} and {first['title']} cannot score the same papers, so their figures do not compare."
+    ours, theirs = (f"{each['mean'][DECIDING_MEASURE]:.3f}" for each in (method, first))
+    if ours == theirs:
+        return f"{method['title']} ranks as well as {first['title']}: average precision {ours}."
+    p = method["against_first"][DECIDING_MEASURE]["p_corrected"]
     if p is None:
-        return f"{method['title']} against {first['title']}: {figures}. One test part cannot tell that from chance."
-    judgement = "no differently from" if p >= SIGNIFICANT else "better than" if lead > 0 else "worse than"
-    hedge = ", as far as these decisions can tell" if p >= SIGNIFICANT else ""
-    return f"{method['title']} ranks {judgement} {first['title']}{hedge}: {figures}, {p_value(p)}."
+        chance = ". One test part cannot tell that from chance"
+    else:
+        chance = f" ({p_value(p)})" if p < SIGNIFICANT else f". The gap could be chance ({p_value(p)})"
+    direction = "better" if ours > theirs else "worse"
+    return (
+        f"{method['title']} ranks {direction} than {first['title']}: average precision {ours} against {theirs}{chance}."
+    )
 
 
 def p_value(p: float) -> str:

@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from classification.examples import Examples, examples_from, firm_decisions
 from classification.methods.blend import LIKELY
 from classification.methods.errors import TrainingError
@@ -20,8 +22,9 @@ from jobs.registry import report_progress
 
 PREVALENCES = (0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.2, 0.35, 0.5)
 ENOUGH_SAMPLED = 5  # relevant papers; fewer would put the prevalence out by more than half
-MOST_PAPERS_FOR_TERMS = 10_000  # every pair of words is counted, in memory
-ILLUSTRATED_WORDS, EXAMPLES_OF_A_WORD = 12, 4
+MOST_PAPERS_FOR_TERMS = 3000  # of each kind: every pair of words is counted, in memory
+TERMS_EACH_WAY = 100
+ILLUSTRATED_WORDS, EXAMPLES_OF_A_WORD = 25, 3
 PAPERS_SEARCHED_FOR_EXAMPLES = 50
 
 
@@ -49,7 +52,7 @@ def measure(report: Report) -> dict[str, Any]:
         "prevalence_basis": basis,
         "methods": [
             {"title": recipe.title, "against_first": None if found is baseline else compare(found, baseline)}
-            | _summary(found, examples, prevalence)
+            | _summary(found, examples, folds, prevalence)
             for recipe, found in assessed
         ],
         "refused": refused,
@@ -82,8 +85,9 @@ def _prevalence(report: Report, examples: Examples) -> tuple[float, str]:
     return sum(examples.labels) / len(examples.labels), "as among the decided papers"
 
 
-def _summary(found: Assessment, examples: Examples, prevalence: float) -> dict[str, Any]:
+def _summary(found: Assessment, examples: Examples, folds: list[Fold], prevalence: float) -> dict[str, Any]:
     labels, scores, ids = examples.labels, found["scores"], examples.paper_ids
+    over_cutoff = _over_cutoff(found, folds)
     regions = curves.found_by(labels, found["source_scores"]) if len(found["source_scores"]) > 1 else []
     return {
         "mean": found["mean"],
@@ -94,18 +98,27 @@ def _summary(found: Assessment, examples: Examples, prevalence: float) -> dict[s
         "curve": curves.threshold_curve(labels, scores, prevalence),
         "calibration": curves.calibration_curve(labels, scores),
         "expected": [
-            {"prevalence": share, "rule": rule, **curves.at_threshold(labels, scores, threshold, share)}
+            {"prevalence": share, "rule": rule, **curves.at_threshold(labels, values, threshold, share)}
             for share in sorted({prevalence, *PREVALENCES})
-            for rule, threshold in (("cutoff", found["cutoff"]), ("likely", LIKELY))
+            for rule, values, threshold in (("cutoff", over_cutoff, 0), ("likely", scores, LIKELY))
         ],
         "errors": {
-            kind: [{"paper": ids[i], "score": scores[i]} for i in positions]
+            kind: [{"paper": ids[i], "score": scores[i], "below_cutoff": bool(over_cutoff[i] < 0)} for i in positions]
             for kind, positions in curves.errors(labels, scores).items()
         },
         "found_by": [
             {"sources": region["sources"], "papers": [ids[i] for i in region["papers"]]} for region in regions
         ],
     }
+
+
+def _over_cutoff(found: Assessment, folds: list[Fold]) -> np.ndarray:
+    """Each score less the cut-off of the model that gave it: another fold's cut-off has seen the paper."""
+    cutoffs = np.full(len(found["scores"]), found["cutoff"])
+    for measured in found["folds"]:
+        if measured["round"] == 0:
+            cutoffs[folds[int(measured["fold"])].test] = measured["cutoff"]
+    return np.array(found["scores"], float) - cutoffs
 
 
 def _figure_words(examples: Examples) -> list[dict[str, Any]]:
@@ -132,6 +145,10 @@ def _example_figures(word: str, relevant: bool, examples: Examples) -> list[int]
 
 
 def _terms(examples: Examples) -> dict[str, list]:
-    labelled = list(zip(examples.papers, examples.labels, strict=True))
-    papers, labels = zip(*random.Random(0).sample(labelled, min(len(labelled), MOST_PAPERS_FOR_TERMS)), strict=True)
-    return {source: term_statistics(papers, labels, source) for source in (ABSTRACT, CAPTIONS)}
+    papers, labels = [], []
+    for kind in (0, 1):
+        alike = [paper for paper, label in zip(examples.papers, examples.labels, strict=True) if label == kind]
+        chosen = random.Random(0).sample(alike, min(len(alike), MOST_PAPERS_FOR_TERMS))
+        papers += chosen
+        labels += [kind] * len(chosen)
+    return {source: term_statistics(papers, labels, source, TERMS_EACH_WAY) for source in (ABSTRACT, CAPTIONS)}

@@ -39,7 +39,12 @@ def record_failure(message: str, report_id: int) -> None:
     Report.objects.filter(pk=report_id, state=Report.State.WORKING).update(state=Report.State.FAILED, problem=message)
 
 
-@job(Queue.TRAINING, on_failure=record_failure)
+def report_name(report_id: int) -> str:
+    report = Report.objects.defer("results").filter(pk=report_id).first()
+    return f"{report.title} for {report.topic}" if report else "A deleted report"
+
+
+@job(Queue.TRAINING, on_failure=record_failure, subject=report_name)
 def make_report(report_id: int) -> None:
     from classification.reports.measuring import measure
 

@@ -42,6 +42,7 @@ def models(request: HttpRequest, topic: Topic) -> HttpResponse:
         "others": others.exclude(automatic=True, retired_at=None, state=TrainedModel.State.READY).order_by("-pk"),
         "decided": count_decisions(topic),
         "progress": progress,
+        "is_training": others.filter(state=TrainedModel.State.TRAINING).exists(),
         "form": form,
     }
     return render(request, "classification/models.html", context)
@@ -53,9 +54,8 @@ def model(request: HttpRequest, topic: Topic, model_id: int) -> HttpResponse:
     shown = _model(topic, model_id)
     report = Report.objects.filter(model=shown).first()
     progress = progress_of(make_report.jobs(report.pk) if report else training.train_model.jobs(shown.pk))
-    context = {"topic": topic, "model": shown, "report": report, "progress": progress}
-    if report and report.results:
-        context["comparison"] = comparison(report.results)
+    compared = comparison(report.results) if report and report.results else None
+    context = {"topic": topic, "model": shown, "report": report, "progress": progress, "comparison": compared}
     return render(request, "classification/model.html", context)
 
 

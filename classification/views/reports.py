@@ -63,7 +63,7 @@ def _errors(request: HttpRequest, results: Results) -> Context:
     kind = "false_alarms" if request.GET.get("kind") == "false_alarms" else "missed"
     page = Paginator(method["errors"][kind], ROWS_A_PAGE).get_page(request.GET.get("page"))
     papers = _papers([error["paper"] for error in page])
-    errors = [(papers[error["paper"]], error["score"]) for error in page]
+    errors = [(papers[error["paper"]], error) for error in page]
     return {"methods": results["methods"], "method": method, "kind": kind, "page": page, "errors": errors}
 
 

@@ -6,6 +6,9 @@ from django.core.files.storage import default_storage
 
 from classification import model_files
 from classification.explaining import explain
+from classification.recipe import Recipe
+from classification.spellings import Spellings
+from classification.training import request_training
 from documents.models import Paper
 from tests.classification.labelling import add_decided, score_of, settle
 from tests.factories import add_figure, add_paper
@@ -61,3 +64,19 @@ def test_there_is_no_explanation_without_a_model_a_text_or_a_file(topic):
     default_storage.delete(model.content)
     model_files.load.cache_clear()
     assert explain(topic, kept[0].paper) is None
+
+
+@pytest.mark.parametrize("method", ["nb", "c_ta"])
+def test_the_terms_of_published_methods_are_found_again(topic, method):
+    kept, _ = add_decided(topic, 10, 10)
+    request_training(topic, Recipe.of(method), None, promote=True)
+    assert settle(topic).method == method
+    terms = explain(topic, kept[0].paper).terms
+    assert len(terms) > 3
+    assert all(term.spellings for term in terms)
+
+
+def test_a_pair_is_found_across_punctuation_and_stop_words():
+    spellings = Spellings("The ﬂoor-plate, and the Floor of the mouth")
+    assert spellings.of_term("floor plate") == ("ﬂoor-plate",)
+    assert spellings.of_term("floor mouth") == ("Floor of the mouth",)

@@ -82,7 +82,7 @@ def test_a_paper_that_the_method_cannot_read_has_no_score(topic):
     for membership in kept + rejected:
         add_figure(membership.paper, panel_types=["whole_mount" if membership in kept else "histogram"])
     bare = add_paper(topic)
-    trained(topic, "c_img", promote=True)
+    assert trained(topic, "c_img", promote=True).unscored_share == 1
     assert score_of(bare) is None
     assert score_of(kept[0]) > score_of(rejected[0])
 
@@ -130,7 +130,7 @@ def test_the_command_promotes_a_first_model_and_no_other_unasked(topic):
     assert topic.model.title == "Naive Bayes (text: abstract)"
     assert score_of(kept[0]) > 0.5 > score_of(rejected[0])
     output = run_train()
-    assert "Default ranks no differently from Naive Bayes" in output
+    assert "Default ranks as well as Naive Bayes" in output
     assert "stays in use" in output
     assert "It is in use" in run_train("--promote")
     topic.refresh_from_db()
