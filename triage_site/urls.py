@@ -7,6 +7,6 @@ urlpatterns = [
     path("", include("curation.urls")),
     path("", include("classification.urls")),
     path("", include("documents.urls")),
-    path("api/", SpectacularSwaggerSplitView.as_view(), name="api"),
+    path("api/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
