@@ -10,7 +10,7 @@ run: .venv/.installed
 	exec $(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -m 'not load'
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

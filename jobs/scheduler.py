@@ -3,10 +3,11 @@
 It runs no job itself and waits for no worker, so it is never stuck behind the work that it watches.
 """
 
-import itertools
 import logging
 import time
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db import connection
@@ -62,24 +63,24 @@ def excuse_silence(since: float) -> None:
         Job.objects.running().update(heartbeat_at=timezone.now())
 
 
-# Each with the seconds between its turns.
-DUTIES = (
-    (lambda: report_alive(SCHEDULER), HEARTBEAT_SECONDS),
-    (clear_up_after_the_dead, 2),
-    (start_periodic_jobs, 60),
-    (forget_old_work, 3600),
-    (wake_idle_workers, TICK_SECONDS),
-)
+SECONDS_BETWEEN: dict[Callable[[], None], float] = {
+    partial(report_alive, SCHEDULER): HEARTBEAT_SECONDS,
+    clear_up_after_the_dead: 2,
+    start_periodic_jobs: 60,
+    forget_old_work: 3600,
+    wake_idle_workers: 0,
+}
 
 
 def run_forever() -> None:
-    last_tick = time.time()
-    for tick in itertools.count():
+    last_tick, next_turn = time.time(), dict.fromkeys(SECONDS_BETWEEN, 0.0)
+    while True:
         try:
             excuse_silence(since=last_tick)
             last_tick = time.time()
-            for duty, period in DUTIES:
-                if tick * TICK_SECONDS % period == 0:
+            for duty, seconds in SECONDS_BETWEEN.items():
+                if time.monotonic() >= next_turn[duty]:
+                    next_turn[duty] = time.monotonic() + seconds
                     duty()
         except Exception as error:  # the database or the broker is restarting
             logger.warning("The scheduler will try again: %r", error)

@@ -27,17 +27,15 @@ def broker() -> "Celery":
 def wake(queue: str) -> None:
     """A busy worker needs no message: it looks for more work when it is done."""
     if Worker.objects.idle().filter(queue=queue).exists():
-        send_message(queue)
+        try:
+            send_message(queue)
+        except Exception as error:  # each broker has errors of its own
+            logger.warning("The broker cannot be reached, so work on the %s queue waits: %r", queue, error)
 
 
 def send_message(queue: str) -> None:
-    from kombu.exceptions import OperationalError
-
     limit = TIME_LIMITS.get(queue, DEFAULT_TIME_LIMIT)
-    try:
-        broker().send_task(WORK_TASK, [queue], queue=queue, time_limit=limit, retry=False)
-    except OperationalError as error:
-        logger.warning("The broker cannot be reached, so work on the %s queue waits: %s", queue, error)
+    broker().send_task(WORK_TASK, [queue], queue=queue, time_limit=limit, retry=False)
 
 
 def forget_messages() -> None:

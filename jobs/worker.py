@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from celery import shared_task
-from celery.signals import worker_process_init
+from celery.signals import setup_logging, worker_process_init
 from django.db import close_old_connections
 
 from jobs.processes import report_alive, start_heartbeat
@@ -25,6 +25,11 @@ def work(queue: str) -> None:
         if time.monotonic() > end_of_shift:
             wake(queue)
             return
+
+
+@setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """Celery leaves logging alone if anything listens to this signal."""
 
 
 @worker_process_init.connect

@@ -7,11 +7,9 @@ with Installation(tmp_path) as site:
 
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -19,30 +17,10 @@ import psutil
 import psycopg2
 import requests
 
-from jobs.models import Queue
+from tests.servers import PATIENCE_SECONDS, free_port, wait_until
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-PATIENCE_SECONDS = 300  # long, since a test must pass on a machine that is busy with something else
 CHOSEN_BY_THE_TEST = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def wait_until(condition, what, explain=str, seconds=PATIENCE_SECONDS):
-    """Gives the condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}.\n{explain()}"
-        time.sleep(0.2)
-    return value
 
 
 def kill_family(process):
@@ -113,13 +91,6 @@ class Installation:
 
     def start_web(self):
         return self.answering(self.start("web", f"--bind=127.0.0.1:{self.port}"))
-
-    def start_separately(self, queues=Queue.values):
-        """As on a server: the web, the scheduler and a worker for each queue."""
-        self.start_web()
-        self.start("scheduler")
-        for queue in queues:
-            self.start("worker", queue)
 
     def answering(self, process):
         self.wait_until(lambda: process.poll() is not None or self.health().get("database"), "the site to answer")

@@ -5,7 +5,6 @@ import warnings
 
 from celery import Celery
 from celery.exceptions import SecurityWarning
-from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "triage_site.settings")
 warnings.simplefilter("ignore", SecurityWarning)  # it is about running as root with pickled messages; ours are JSON
@@ -19,12 +18,7 @@ app.conf.update(
     worker_proc_alive_timeout=300,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_redirect_stdouts=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )
-
-
-@setup_logging.connect
-def keep_djangos_logging(**_: object) -> None:
-    """Celery leaves logging alone if anything listens to this signal."""

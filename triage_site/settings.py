@@ -217,6 +217,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "PanelTypeEnum": "documents.extraction.panel_types.PANEL_TYPES",
+        "VerdictEnum": "classification.models.Verdict",
     },
 }
 

@@ -8,6 +8,8 @@ from jobs.models import Queue
 from jobs.waking import broker
 from jobs.worker import QUEUE_VARIABLE
 
+RENEW_TRAINER_ABOVE_KB = 500_000  # only a new process gives back what torch or a large topic took
+
 
 class Command(BaseCommand):
     help = "Run a Celery worker for one queue, until stopped."
@@ -25,5 +27,5 @@ class Command(BaseCommand):
         os.chdir(settings.SOURCE)  # Celery would import a stray jobs.py or random.py from the working directory
         options = [f"--queues={queue}", f"--concurrency={processes}", "--without-gossip", "--without-mingle"]
         if queue == Queue.TRAINING:
-            options.append("--max-tasks-per-child=1")  # a new process gives back the memory that training took
+            options.append(f"--max-memory-per-child={RENEW_TRAINER_ABOVE_KB}")
         broker().start(["--quiet", "worker", "--without-heartbeat", *options])

@@ -13,7 +13,8 @@ from jobs.running import abandoned, put_back
 from triage_site.supervisor import Supervisor
 
 HOST = "127.0.0.1"
-MAX_PDF_PROCESSES = 4  # one panels process keeps up with about this many
+# At least two, so that one long file holds up no other; the one panels process cannot keep up with more than four.
+PDF_PROCESSES = min(max(os.cpu_count() or 1, 2), 4)
 
 
 class Command(DatabaseCommand):
@@ -34,11 +35,10 @@ class Command(DatabaseCommand):
         put_back(abandoned(), "The server was stopped.")
         self.stdout.write(f"The data is in {settings.HOME}. Ctrl-C stops the server.")
         self.stdout.flush()
-        processes = {Queue.PDF: min(os.cpu_count() or 1, MAX_PDF_PROCESSES)}
         with Supervisor() as supervisor:
             supervisor.start("web", f"--bind={HOST}:{port}")
             supervisor.wait_for_port(HOST, port)  # first and alone, so that the site answers soon
             supervisor.start("scheduler")
             for queue in Queue:
-                supervisor.start("worker", queue, f"--processes={processes.get(queue, 1)}")
+                supervisor.start("worker", queue, f"--processes={PDF_PROCESSES if queue == Queue.PDF else 1}")
             supervisor.keep_alive()
