@@ -10,7 +10,6 @@ captions and Figure-words; its embeddings are their panels', with noise. It is b
 import argparse
 import json
 import os
-import statistics
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -39,7 +38,7 @@ from triage_site.accounts.models import User
 
 FIGURES_A_PAPER = 8
 PANELS_A_FIGURE = 6
-NOISE = 12  # of 127: a copy is about as far from its original as a panel is from its look-alike in another article
+NOISE = 12  # of 127, in each component: enough to spread a panel's copies over many buckets
 QUERIES = [
     "",
     "cursor=1000",
@@ -56,6 +55,7 @@ QUERIES = [
     "like=5000&cursor=96",
     "like=9000&topic=1&q=cells",
     "like=9000&topic=1&decision=maybe",
+    "like=9000&topic=1&q=the",
 ]
 
 
@@ -103,11 +103,12 @@ def time_pages() -> None:
     client.force_login(User.objects.get_or_create(username="benchmark", role="admin")[0])
     for query in QUERIES:
         times = []
-        for _ in range(5):
-            start = time.perf_counter()
+        for _ in range(3):
+            wall, cpu = time.perf_counter(), time.process_time()
             assert client.get(f"/figures/?{query}").status_code == 200
-            times.append(time.perf_counter() - start)
-        print(f"{statistics.median(times) * 1000:5.0f} ms  ?{query}")
+            times.append((time.perf_counter() - wall, time.process_time() - cpu))
+        wall, cpu = 1000 * np.median(times, axis=0)
+        print(f"{wall:5.0f} ms, {cpu:4.0f} of them this process's CPU  ?{query}")
 
 
 def measure_look_alikes(searches: int = 30, top: int = 24) -> None:

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from documents import corrections, media
-from documents.extraction.panel_types import TYPE_NAMES
+from documents.extraction.panel_types import PANEL_TYPES
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.search import matching
 
@@ -27,6 +27,8 @@ SHOWN_FIGURES = (
 
 class PanelSerializer(serializers.ModelSerializer):
     box = serializers.ListField(child=serializers.IntegerField(), help_text="x0, y0, x1, y1 in the image's pixels")
+    type = serializers.ChoiceField(PANEL_TYPES, help_text="The correction, or else the prediction")
+    predicted_type = serializers.ChoiceField(PANEL_TYPES)
 
     class Meta:
         model = Panel
@@ -68,7 +70,7 @@ class PaperWithFiguresSerializer(PaperSerializer):
 
 
 class CorrectionSerializer(serializers.Serializer):
-    type = serializers.ChoiceField(list(TYPE_NAMES.items()))
+    type = serializers.ChoiceField(PANEL_TYPES)
 
 
 class NewestFirst(pagination.CursorPagination):

@@ -1,12 +1,14 @@
 """Finding panels that look like a given one, without comparing it with millions.
 
+Only panels typed by the same model are compared, since two models' embeddings need not mean the same.
+
 A panel's bucket is the signs of its embedding's leading components. Look-alikes share it, or differ only in signs
 that were close to zero, so a search reads buckets from the likeliest on until it has enough panels to compare.
 """
 
 from array import array
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -14,14 +16,11 @@ from django.db.models import QuerySet
 from documents.models import Panel
 
 BUCKET_BITS = 16
-CANDIDATES = 8_000  # panels compared in one search: about 30 ms
-PROBES = (8, 32, 128, 512, 2048, 4096)  # how many buckets have been read after each query
+CANDIDATES = 12_000  # panels compared in one search: about 30 ms
+KEPT = 1_500  # the closest of them: plenty for a few pages, even after filtering
+PROBES = [2**power for power in range(13)]  # how many buckets have been read after each query
 
-
-class Candidate(NamedTuple):
-    panel_id: int
-    figure_id: int
-    embedding: bytes
+Candidate = tuple[int, int, Any]  # a panel's id, its figure's id and its embedding
 
 
 def bucket_of(embedding: bytes) -> int:
@@ -34,9 +33,8 @@ def candidates_in_figures(panel: Panel, figure_ids: list[int]) -> list[Candidate
 
 
 def candidates_near(panel: Panel) -> list[Candidate]:
-    """Like those above, only from the same model: two models' embeddings need not mean the same."""
     found: list[Candidate] = []
-    for buckets in _likeliest_buckets(panel.embedding):
+    for buckets in _likeliest_buckets(bytes(panel.embedding)):
         found += _candidates(Panel.objects.filter(typed_by=panel.typed_by, bucket__in=buckets), CANDIDATES - len(found))
         if len(found) == CANDIDATES:
             break
@@ -46,22 +44,23 @@ def candidates_near(panel: Panel) -> list[Candidate]:
 def closest_by_figure(panel: Panel, candidates: list[Candidate]) -> dict[int, int]:
     """Each other figure's id with that of its closest panel, the closest first."""
     wanted = np.frombuffer(panel.embedding, np.int8).astype(np.float32)
-    embeddings = np.frombuffer(b"".join(candidate.embedding for candidate in candidates), np.int8)
+    embeddings = np.frombuffer(b"".join(embedding for _, _, embedding in candidates), np.int8)
     likeness = embeddings.reshape(-1, len(wanted)) @ wanted
     closest: dict[int, int] = {}
-    for index in np.argsort(-likeness, kind="stable").tolist():
-        closest.setdefault(candidates[index].figure_id, candidates[index].panel_id)
+    for index in np.argsort(-likeness, kind="stable")[:KEPT].tolist():
+        panel_id, figure_id, _ = candidates[index]
+        closest.setdefault(figure_id, panel_id)
     closest.pop(panel.figure_id, None)
     return closest
 
 
 def _candidates(panels: QuerySet[Panel], limit: int | None = None) -> list[Candidate]:
-    return list(map(Candidate._make, panels.order_by().values_list("pk", "figure", "embedding")[:limit]))
+    return list(panels.order_by().values_list("pk", "figure", "embedding")[:limit])
 
 
 def _leading(embedding: bytes) -> array:
     """The components come in rising order of variance."""
-    return array("b", bytes(embedding)[-BUCKET_BITS:])
+    return array("b", embedding[-BUCKET_BITS:])
 
 
 def _likeliest_buckets(embedding: bytes) -> Iterator[list[int]]:

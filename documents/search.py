@@ -26,7 +26,7 @@ def matching(model: type[Model], text: str) -> RawSQL:
     table = model._meta.db_table
     if connection.vendor == "sqlite":
         return RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query])
-    return RawSQL(f"SELECT id FROM {table} WHERE {_vector(model)} @@ websearch_to_tsquery('english', %s)", [query])
+    return RawSQL(f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s)", [query])
 
 
 def create_indexes(using: str, **_: Any) -> None:
@@ -37,15 +37,20 @@ def create_indexes(using: str, **_: Any) -> None:
             table = model._meta.db_table
             if table not in database.introspection.table_names():
                 continue
-            gin = f"CREATE INDEX IF NOT EXISTS {table}_search ON {table} USING gin ({_vector(model)})"
-            for statement in _fts5_statements(table, SEARCHED[model]) if database.vendor == "sqlite" else [gin]:
+            statements = _fts5_statements if database.vendor == "sqlite" else _gin_statements
+            for statement in statements(table, SEARCHED[model]):
                 cursor.execute(statement)
 
 
-def _vector(model: type[Model]) -> str:
+def _gin_statements(table: str, fields: tuple[str, ...]) -> list[str]:
+    """The words are stored, because phrases and common words are checked row by row, and stemming a row is slow."""
     # PostgreSQL would read "Wnt/Shh" as a file name and "a<b and c>d" as a tag.
-    text = " || ' ' || ".join(SEARCHED[model])
-    return f"to_tsvector('english', translate({text}, '/-.<>@', '      '))"
+    text = " || ' ' || ".join(fields)
+    words = f"to_tsvector('english', translate({text}, '/-.<>@', '      '))"
+    return [
+        f"ALTER TABLE {table} ADD COLUMN IF NOT EXISTS words tsvector GENERATED ALWAYS AS ({words}) STORED",
+        f"CREATE INDEX IF NOT EXISTS {table}_search ON {table} USING gin (words)",
+    ]
 
 
 def _fts5_statements(table: str, fields: tuple[str, ...]) -> list[str]:

@@ -5,11 +5,12 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Substr
+from django.db.models.lookups import Exact
 
 from curation.figure_browser.filters import UNDECIDED
 from documents import look_alikes
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
-from documents.models import Figure, Panel
+from documents.models import Figure
 from documents.search import matching
 
 PAGE_SIZE = 24
@@ -29,59 +30,69 @@ class Found:
 
 def find(filters: dict[str, Any]) -> Found:
     """`filters` is the cleaned data of a FigureFilters."""
-    if filters["like"]:
-        return _closest_first(_matching(filters), filters["like"], filters["cursor"] or 0)
-    return _newest_first(_matching(filters), filters["type"], filters["cursor"])
+    return _closest_first(filters) if filters["like"] else _newest_first(filters)
 
 
-def _matching(filters: dict[str, Any]) -> QuerySet[Figure]:
-    # Each condition is written so that the database walks one index, figures_to_browse, and stops when it has enough.
-    figures = Figure.objects.filter(shown__in=[True])
+def _matching_ids(filters: dict[str, Any], among: list[int] | None = None) -> "QuerySet[Figure, int]":
+    """Written so that SQLite, which keeps no statistics, walks the index figures_to_browse until it has enough.
+
+    It takes `IN (true)` but not a bare column as the index's first part; and "+ 0" keeps it from starting with a
+    subquery, which it believes to be short.
+    """
+    figures = Figure.objects.filter(shown__in=[True]).alias(
+        figure_key=F("pk") if among is None else F("pk") + 0, paper_key=F("paper") + 0
+    )
+    if among is not None:
+        figures = figures.filter(pk__in=among)
     if filters["q"]:
-        figures = figures.filter(pk__in=matching(Figure, filters["q"]))
+        figures = figures.filter(figure_key__in=matching(Figure, filters["q"]))
     if filters["type"]:
-        figures = figures.alias(bit=Substr("figure_word", FIGURE_WORD_TYPES.index(filters["type"]) + 1, 1)).filter(
-            bit="1"
-        )
+        bit = Substr("figure_word", FIGURE_WORD_TYPES.index(filters["type"]) + 1, 1)
+        figures = figures.filter(Exact(bit, "1"))
     if filters["word"]:
         figures = figures.filter(figure_word=filters["word"])
     if filters["topic"]:
         papers = filters["topic"].papers
         if decision := filters["decision"]:
             papers = papers.filter(decision="" if decision == UNDECIDED else decision)
-        figures = figures.alias(unindexed_paper=F("paper") + 0).filter(unindexed_paper__in=papers.values("paper"))
-    return figures
+        figures = figures.filter(paper_key__in=papers.values("paper"))
+    return figures.values_list("pk", flat=True)
 
 
-def _newest_first(figures: QuerySet[Figure], panel_type: str, from_id: int | None) -> Found:
-    remaining = figures if from_id is None else figures.filter(pk__lte=from_id)
-    ids = list(remaining.order_by("-pk").values_list("pk", flat=True)[: MAX_COUNTED + 1])
+def _newest_first(filters: dict[str, Any]) -> Found:
+    remaining = _matching_ids(filters).order_by("-pk")
+    if filters["cursor"] is not None:
+        remaining = remaining.filter(pk__lte=filters["cursor"])
+    ids = list(remaining[: MAX_COUNTED + 1])
     page = _loaded(ids[:PAGE_SIZE])
     return Found(
         page,
-        sought_panels={panel.pk for figure in page for panel in figure.panels.all() if panel.type == panel_type},
+        sought_panels={panel.pk for figure in page for panel in figure.panels.all() if panel.type == filters["type"]},
         next_cursor=ids[PAGE_SIZE] if len(ids) > PAGE_SIZE else None,
         count=min(len(ids), MAX_COUNTED),
         more_than_counted=len(ids) > MAX_COUNTED,
     )
 
 
-def _closest_first(figures: QuerySet[Figure], panel: Panel, skipped: int) -> Found:
-    ids = figures.values_list("pk", flat=True)
-    if len(few := list(ids[: FEW_FIGURES + 1])) <= FEW_FIGURES:
-        closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_in_figures(panel, few))
-        ranked = list(closest)
-    else:
-        closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
-        allowed = set(ids.filter(pk__in=list(closest)[:FEW_FIGURES]))
-        ranked = [figure_id for figure_id in closest if figure_id in allowed]
-    remaining = ranked[skipped:MAX_LOOK_ALIKES]
+def _closest_first(filters: dict[str, Any]) -> Found:
+    closest, skipped = _look_alikes(filters), filters["cursor"] or 0
+    ids = list(closest)[skipped:MAX_LOOK_ALIKES]
     return Found(
-        _loaded(remaining[:PAGE_SIZE]),
-        sought_panels={closest[figure_id] for figure_id in remaining[:PAGE_SIZE]},
-        next_cursor=skipped + PAGE_SIZE if len(remaining) > PAGE_SIZE else None,
-        count=len(remaining),
+        _loaded(ids[:PAGE_SIZE]),
+        sought_panels={closest[figure_id] for figure_id in ids[:PAGE_SIZE]},
+        next_cursor=skipped + PAGE_SIZE if len(ids) > PAGE_SIZE else None,
+        count=len(ids),
     )
+
+
+def _look_alikes(filters: dict[str, Any]) -> dict[int, int]:
+    """Each matching figure's id with that of its closest panel, the closest first."""
+    panel = filters["like"]
+    if len(few := list(_matching_ids(filters)[: FEW_FIGURES + 1])) <= FEW_FIGURES:
+        return look_alikes.closest_by_figure(panel, look_alikes.candidates_in_figures(panel, few))
+    closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
+    allowed = set(_matching_ids(filters, among=list(closest)))
+    return {figure_id: panel_id for figure_id, panel_id in closest.items() if figure_id in allowed}
 
 
 def _loaded(ids: list[int]) -> list[Figure]:

@@ -33,7 +33,7 @@ def test_another_models_embeddings_are_not_compared(paper):
     wanted, _ = add_panel(paper, [20] * 32), add_panel(paper, [20] * 32, typed_by="second")
     everything = list(Figure.objects.values_list("pk", flat=True))
     for candidates in look_alikes.candidates_near(wanted), look_alikes.candidates_in_figures(wanted, everything):
-        assert [candidate.panel_id for candidate in candidates] == [wanted.pk]
+        assert [panel_id for panel_id, *_ in candidates] == [wanted.pk]
         assert look_alikes.closest_by_figure(wanted, candidates) == {}
 
 
