@@ -10,7 +10,7 @@ from kombu.transport import sqlalchemy
 class Channel(sqlalchemy.Channel):
     last_found_empty = 0
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Asking the database takes its write lock and a millisecond; a look at the file's date takes neither."""
         changed_at = Path(self.session.bind.url.database).stat().st_mtime_ns
         if changed_at == self.last_found_empty:

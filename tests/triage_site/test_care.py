@@ -174,6 +174,8 @@ def test_backup_replaces_only_a_backup_and_only_with_a_sound_one(archive, tmp_pa
         run("backup", archive)
     assert (archive.read_bytes(), thesis.read_text()) == (sound, "years of work")
     wipe()
+    with pytest.raises(CommandError, match="this installation has none"):
+        run("backup", archive)
     run("restore", f"{archive}.incomplete")
     assert Topic.objects.get().name == "Renamed"
 

@@ -60,3 +60,5 @@ def fault_of(name: str) -> Fault | None:
             return None if is_intact(name, file) else Fault.DAMAGED
     except FileNotFoundError:
         return Fault.MISSING
+    except OSError:  # a bad sector, say
+        return Fault.DAMAGED

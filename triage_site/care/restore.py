@@ -31,6 +31,7 @@ def restore(archive: ZipFile) -> Manifest:
     refuse_unless_empty()
     with ExitStack() as undo:
         load_files(archive, manifest, undo)
+        refuse_unless_empty()  # again, since loading the files may have taken hours
         undo.callback(migrate_if_needed)
         migrate_back_to(manifest["migrations"])
         load_tables(archive, manifest, old_tables)
@@ -80,7 +81,6 @@ def delete_files(names: list[str]) -> None:
 def migrate_back_to(migrations: dict[str, str]) -> None:
     for app, last in last_migrations().items():
         if migrations.get(app) != last:
-            refuse_unless_empty()
             call_command("migrate", app, migrations.get(app, "zero"), verbosity=0, skip_checks=True)
 
 

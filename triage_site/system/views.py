@@ -56,11 +56,13 @@ def queue_rows(workers: list[Worker]) -> list[dict[str, Any]]:
             oldest=Min("created_at", filter=Q(state=Job.State.WAITING)),
         )
     )
-    by_queue = {row["queue"]: row for row in counts}
+    by_queue: dict[str, Any] = {row["queue"]: row for row in counts}
     return [
-        dict.fromkeys(LISTED_STATES, 0)
-        | by_queue.get(queue, {})
-        | {"label": queue.label, "workers": [worker for worker in workers if worker.queue == queue]}
+        {
+            **(by_queue.get(queue) or dict.fromkeys(LISTED_STATES, 0)),
+            "label": queue.label,
+            "workers": [worker for worker in workers if worker.queue == queue],
+        }
         for queue in Queue
     ]
 

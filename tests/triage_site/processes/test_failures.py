@@ -146,13 +146,14 @@ def test_redis_restarted_and_flushed(team, site, mode):
 def test_postgresql_crashed_and_restarted(team, site, mode):
     if not mode.postgres:
         pytest.skip("The embedded mode has no PostgreSQL.")
+    crashes = site.log().count("read_file) crashed")
     with fault(site, "stall", *MID_PAPER) as struck:
         team.upload_pdf()
         struck()
         team.decide()
         mode.postgres.stop()
     assert site.health() == {"database": False}
-    site.wait_until(lambda: "read_file) crashed" in site.log().rpartition("No space left")[2], "the job to notice")
+    site.wait_until(lambda: site.log().count("read_file) crashed") > crashes, "the job to notice")
     mode.postgres.start()
     team.decide()
     team.assert_nothing_lost_or_doubled()
@@ -179,7 +180,8 @@ def test_serve_stopped_in_mid_paper_leaves_nothing_running_and_resumes(team, sit
         children = family(site)
         stop(site.processes[-1])
         site.wait_until(lambda: all(map(has_ended, children)), "every process to end")
-    assert not is_listening(site.port)
+        site.wait_until(lambda: not is_listening(site.port), "the port to be free")
     site.serve()
     team.assert_nothing_lost_or_doubled()
+    assert site.query("SELECT attempts FROM jobs_job WHERE name LIKE '%.read_file' ORDER BY id")[-1] == (1,)
     assert "0 missing, 0 damaged" in site.run("verify").stderr

@@ -6,6 +6,7 @@ from zipfile import BadZipFile, ZipFile
 
 from django.core.management import CommandError, CommandParser
 
+from documents.models import Paper
 from jobs.command import DatabaseCommand
 from triage_site.care.archive import ArchiveError, read_manifest
 from triage_site.care.backup import write_backup
@@ -19,7 +20,7 @@ class Command(DatabaseCommand):
 
     def handle(self, file: Path, **_: Any) -> None:
         try:
-            replacing = holds_a_backup(file)
+            replacing = replaces_a_backup(file)
             with tempfile.TemporaryDirectory(dir=file.parent, prefix=f"{file.name}.partial-") as folder:
                 partial = Path(folder, "archive")
                 partial.touch(mode=0o600)  # it holds password hashes
@@ -38,12 +39,15 @@ class Command(DatabaseCommand):
             raise CommandError(f"Stored files are missing or damaged: {len(faults):,}. The backup has everything else.")
 
 
-def holds_a_backup(file: Path) -> bool:
+def replaces_a_backup(file: Path) -> bool:
+    """Refuses to replace anything else."""
     if not file.exists() or (file.is_file() and not file.stat().st_size):
         return False
     try:
         with ZipFile(file) as archive:
-            read_manifest(archive)
-    except (ArchiveError, BadZipFile, ValueError) as error:
+            papers = read_manifest(archive)["tables"][Paper._meta.label_lower]["rows"]
+    except (ArchiveError, BadZipFile, KeyError, ValueError) as error:
         raise CommandError(f"{file} exists and is not a backup, so it is left alone. Choose another name.") from error
+    if papers and not Paper.objects.exists():
+        raise CommandError(f"{file} holds papers and this installation has none. Are its settings the right ones?")
     return True

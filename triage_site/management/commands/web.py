@@ -8,6 +8,7 @@ from gunicorn.app.base import BaseApplication
 
 from classification import model_files
 from jobs.command import DatabaseCommand
+from jobs.waking import broker
 from triage_site.accounts.links import first_admin_path
 
 WARM_UP_AFTER_SECONDS = 5  # so that it does not slow the start
@@ -41,6 +42,7 @@ class Server(BaseApplication):
     def load(self) -> Any:
         from triage_site.wsgi import application
 
+        broker().connection_for_write().release()  # imports the transport, which the first upload would wait for
         connections.close_all()  # the processes that are forked next must not share one
         return application
 
