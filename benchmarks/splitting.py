@@ -14,7 +14,7 @@ import torch
 
 from documents.extraction.images import decode
 from documents.extraction.panels.splitting import split_figure
-from documents.extraction.panels.splitting.training.figures import held_out_articles, read_lines
+from training.splitting.figures import held_out_articles, read_lines
 
 Box = Sequence[int]
 

@@ -8,9 +8,9 @@ import torch
 
 from documents.extraction.images import encode
 from documents.extraction.panels.splitting.network import VIEW_SIZES, BoxNetwork
-from documents.extraction.panels.splitting.training import figures
-from documents.extraction.panels.splitting.training.composing import Composer
-from documents.extraction.panels.splitting.training.fitting import fit
+from training.splitting import figures
+from training.splitting.composing import Composer
+from training.splitting.fitting import fit
 
 
 def black_tiles(width, height):

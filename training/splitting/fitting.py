@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from documents.extraction.panels.splitting.network import CELL, VIEW_SIZES, BoxNetwork, Trunk, as_inputs, cell_centres
-from documents.extraction.panels.splitting.training.composing import Composer
-from documents.extraction.panels.splitting.training.figures import BoxedFigure
 from documents.extraction.panels.typer import fastest_precision
+from training.splitting.composing import Composer
+from training.splitting.figures import BoxedFigure
 
 PRETRAINED_TRUNK = "mobilenetv4_conv_small.e2400_r224_in1k"
 BATCH_SIZE = 6

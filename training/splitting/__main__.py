@@ -7,14 +7,14 @@ import torch
 from tqdm import tqdm
 
 from documents.extraction.panels.splitting.network import SHIPPED_WEIGHTS, BoxNetwork
-from documents.extraction.panels.splitting.training.composing import Composer
-from documents.extraction.panels.splitting.training.figures import (
+from training.splitting.composing import Composer
+from training.splitting.figures import (
     held_out_articles,
     read_figures,
     read_lines,
     read_tiles,
 )
-from documents.extraction.panels.splitting.training.fitting import fit, load_pretrained
+from training.splitting.fitting import fit, load_pretrained
 
 STEPS = 12_000
 SEED = 0

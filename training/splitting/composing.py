@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from documents.extraction.panels.splitting.network import resized
-from documents.extraction.panels.splitting.training.figures import BoxedFigure
+from training.splitting.figures import BoxedFigure
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 GUTTERS = (0, 0, 1, 1, 2, 3, 5, 8, 14)  # pixels; narrow ones are the hard case
