@@ -45,7 +45,7 @@ def figure_zoom(request: HttpRequest, figure_id: int) -> HttpResponseBase:
     from documents.extraction.pdf.rendering import render_region
 
     figure = pictured_figure(figure_id)
-    if not (figure.file and figure.page and figure.box):
+    if figure.spans_pages or not (figure.file and figure.page and figure.box):
         return stored(figure.image, "image/jpeg")
     sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI)
     return HttpResponse(sharper, content_type="image/jpeg")

@@ -53,9 +53,10 @@ def read_file(file_id: int) -> None:
     figures = [stored_figure(found, position) for position, found in enumerate(document.figures)]
     with transaction.atomic():
         file = locked_file(file_id)
-        replace_figures(file, figures)
+        if figures or not document.problems:  # a reading that failed must not cost the figures of an earlier one
+            replace_figures(file, figures)
         file.problems = [asdict(problem) for problem in document.problems]
-        file.state = PaperFile.State.READ if any(figure.image for figure in figures) else PaperFile.State.DONE
+        file.state = PaperFile.State.READ if file.figures.exclude(image="").exists() else PaperFile.State.DONE
         file.save(update_fields=["problems", "state"])
         if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
             fill_in(file, document)
@@ -71,18 +72,22 @@ def stored_figure(found: results.Figure, position: int) -> Figure:
     figure = Figure(position=position, label=found.label[:100], caption=found.caption, page=found.page, box=found.box)
     if found.image:
         figure.image, figure.thumbnail = store(found.image, ".jpg"), store(thumbnail(found.image), ".jpg")
-        figure.width, figure.height = found.width, found.height
+        figure.width, figure.height, figure.spans_pages = found.width, found.height, bool(found.continues_on)
     return figure
 
 
 def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
     """A figure that a curator has corrected stays as it is."""
+
+    def identity(figure: Figure) -> tuple[int | None, str | int]:
+        return figure.page, figure.label or figure.position
+
     corrected = file.figures.filter(panels__corrected_at__isnull=False)
-    kept = set(corrected.values_list("page", "label"))
+    kept = set(map(identity, corrected))
     file.figures.exclude(pk__in=corrected.values("pk")).delete()
     for figure in figures:
         figure.file, figure.paper_id = file, file.paper_id
-    Figure.objects.bulk_create(figure for figure in figures if (figure.page, figure.label) not in kept)
+    Figure.objects.bulk_create(figure for figure in figures if identity(figure) not in kept)
 
 
 def fill_in(file: PaperFile, document: results.Document) -> None:

@@ -24,7 +24,7 @@ def figure_summary(figures: Sequence[Figure]) -> dict[str, Any]:
 
 
 def main_file(files: Sequence[PaperFile], figures: Sequence[Figure]) -> PaperFile | None:
-    """The version of the article that gives the most: figure images, then captions, then no problems; then the newest."""
+    """The version that gives the most: figure images, then captions, then no problems; then the newest."""
     with_images = {figure.file_id for figure in figures if figure.image}
     with_figures = {figure.file_id for figure in figures}
     return max(

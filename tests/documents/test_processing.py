@@ -1,0 +1,59 @@
+import io
+
+import pytest
+from PIL import Image
+
+from documents.models import Figure, Paper, PaperFile
+from documents.processing import process, read_file, type_panels
+from documents.storage import store
+from jobs.running import work_off
+from tests.factories import add_paper
+from tests.pdfs import TITLE, make_pdf
+
+
+def processed(topic, data):
+    membership = add_paper(topic, title="")
+    process(PaperFile.objects.create(paper=membership.paper, name="paper.pdf", content=store(data, ".pdf")))
+    work_off()
+    return topic.papers.get(pk=membership.pk)
+
+
+@pytest.fixture
+def paper(topic):
+    return processed(topic, make_pdf(figures=[("Counts of cells in each limb bud.", ["histogram"])])).paper
+
+
+def test_a_pdf_ends_as_a_typed_gallery_even_if_each_job_runs_twice(paper):
+    file = paper.files.get()
+    for job in (read_file, read_file, type_panels, type_panels):
+        job(file.pk)
+    paper.refresh_from_db()
+    assert (paper.title, paper.state) == (TITLE, Paper.State.READY)
+    assert (paper.figure_words, paper.panel_counts) == (["10000000000"], {"histogram": 1})
+    assert Figure.objects.get().panels.count() == 1
+
+
+def test_an_unreadable_pdf_needs_attention_and_has_no_score(topic):
+    membership = processed(topic, b"<html>Please log in</html>")
+    assert membership.paper.state == Paper.State.ATTENTION
+    assert "not a PDF" in membership.paper.problem
+    assert membership.prediction.score is None
+
+
+def test_a_failed_second_reading_keeps_the_first_ones_figures(paper):
+    paper.files.update(content=store(b"", ".pdf"))
+    process(paper.files.get())
+    work_off()
+    paper.refresh_from_db()
+    assert (paper.state, paper.figure_words) == (Paper.State.ATTENTION, ["10000000000"])
+
+
+def test_zoom_is_sharper_unless_the_figure_spans_pages(paper, client_for):
+    client, figure = client_for("viewer"), paper.figures.get()
+
+    def zoomed_width():
+        return Image.open(io.BytesIO(client.get(f"/figures/{figure.pk}/zoom.jpg").getvalue())).width
+
+    assert zoomed_width() > 1.5 * figure.width
+    Figure.objects.update(spans_pages=True)
+    assert zoomed_width() == figure.width
