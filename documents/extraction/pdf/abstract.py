@@ -19,6 +19,7 @@ OPENING = 400  # small print gives itself away within this; an abstract may end 
 LETTERS_PER_FUNCTION_WORD = 110  # at most; English has one in about 30
 STANDFIRST_SIZE = 1.1  # times the body text
 SMALLEST_SIZE = 0.78
+SIDEBAR = 0.3  # of the page's width, at most
 LOW_ON_PAGE = 0.6  # footnotes may fill the rest
 SECTION_GAP = 2.2  # ems between the paragraphs of an abstract
 
@@ -60,7 +61,7 @@ def _unheaded_starts(layout: Layout, title: Title) -> Iterator[Placed]:
         if paragraphs := [block for block in page.blocks if block.box.y0 >= top and _could_be_abstract(block, layout)]:
             highest = min(block.box.y0 for block in paragraphs)
             level = (block for block in paragraphs if block.box.y0 < highest + SECTION_GAP * block.size)
-            first = min(level, key=lambda block: (-round(block.size), block.box.x0))
+            first = min(level, key=lambda block: (block.box.width < SIDEBAR * page.box.width, block.box.x0))
             if _opens_body(first, page):
                 return
             yield page, first

@@ -18,8 +18,8 @@ def is_truncated(data: bytes) -> bool:
 
 
 def has_lost_content() -> bool:
-    """Since the last call."""
-    return bool(LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings(reset=True)))
+    """Since the PDF was opened."""
+    return bool(LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings()))
 
 
 def loadable_pages(pdf: pymupdf.Document, most: int) -> list[pymupdf.Page]:

@@ -57,7 +57,7 @@ def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
             merged.append(pair)
             latest[pair.caption.label.name] = pair
             continue
-        if pair.caption.is_continuation or (earlier.caption.points_overleaf and not _opens_alike(pair, earlier)):
+        if _continues(pair, earlier):
             earlier.text = earlier.text if earlier.caption.is_closed else f"{earlier.text} {pair.text}".strip()
         else:
             rivals = [one for one in (earlier, pair) if _is_sure(one) or _opens_alike(pair, earlier)]
@@ -68,9 +68,15 @@ def _merge_repeats(pairs: list[Pair]) -> list[Pair]:
 
 
 def _is_another_figure(pair: Pair, earlier: Pair) -> bool:
-    """An appendix may start its numbering again."""
-    is_continued = pair.caption.is_continuation or earlier.caption.points_overleaf
-    return bool(pair.pictures and earlier.pictures) and not is_continued and not _opens_alike(pair, earlier)
+    """An appendix, or each chapter of a thesis, may start its numbering again."""
+    if not pair.pictures or not earlier.pictures or _continues(pair, earlier):
+        return False
+    return not (_opens_alike(pair, earlier) and pair.pictures[0].page.index <= earlier.pictures[-1].page.index + 1)
+
+
+def _continues(pair: Pair, earlier: Pair) -> bool:
+    is_overleaf = pair.caption.page.index == earlier.caption.page.index + 1 and earlier.caption.points_overleaf
+    return pair.caption.is_continuation or (is_overleaf and not _opens_alike(pair, earlier))
 
 
 def _opens_alike(a: Pair, b: Pair) -> bool:

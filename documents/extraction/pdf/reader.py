@@ -14,6 +14,7 @@ from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout, lay_out
 from documents.extraction.pdf.lines import TEXT_FLAGS, read_lines
 from documents.extraction.pdf.pairing import figures_without_images, find_figures
+from documents.extraction.pdf.rendering import opened
 from documents.extraction.pdf.scans import add_recognised_text
 from documents.extraction.pdf.title import find_title
 from documents.extraction.problems import MAX_PAGES, problem
@@ -27,8 +28,7 @@ def read_pdf(data: bytes, document: Document) -> Iterator[None]:
     """Fills in `document`, pausing once the text is read and before any page is rendered."""
     if is_truncated := damage.is_truncated(data):
         document.problems.append(problem("truncated"))
-    pymupdf.TOOLS.reset_mupdf_warnings()
-    with pymupdf.open(stream=data, filetype="pdf") as pdf:
+    with opened(data) as pdf:
         if pdf.needs_pass:
             document.problems.append(problem("encrypted"))
             return

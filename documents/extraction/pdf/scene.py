@@ -7,16 +7,19 @@ from documents.extraction.pdf.captions import Caption, is_pointer
 from documents.extraction.pdf.geometry import Box, hull
 from documents.extraction.pdf.ink import PageImage
 from documents.extraction.pdf.layout import Layout, Page
+from documents.extraction.text import ends_sentence
 
 # Distances are in points.
 THINNEST_GRAPHIC = 6  # thinner shapes are rules, ticks and stray bits of letters
-SPECK = 2
+SPECK = 2  # dust on a scan, or noise in a JPEG
 LOGO_SIZE = 60
 TABLE_ROW_GAP = 18
 TALLEST_TABLE_ROW = 30
 EDGE = 0.07  # of the page; only tabs, logos and crop marks lie wholly within it
 TEXT_BOX_LETTERS = 500  # the boxes of a flow chart hold fewer
 PARAGRAPH_LETTERS = 200  # a key or an axis title is shorter
+SMALL_TYPE = 0.95  # times the body text
+TEXT_BOX_FILL = 0.8  # of its width
 COVERED = 0.4  # a shape with this share under prose is only its background
 MAX_SHAPES = 800  # a scatter plot has more, but its largest ones mark out the same area
 
@@ -26,9 +29,7 @@ class Scene:
     page: Box
     frames: list[Box]  # borders around a figure together with its caption
     graphics: list[Box] = field(default_factory=list)
-    marks: list[Box] = field(
-        default_factory=list
-    )  # thin lines and what may be headings: part of a figure only where they nearly touch it
+    marks: list[Box] = field(default_factory=list)  # rules and possible headings: must nearly touch a figure
     lettering: list[Box] = field(default_factory=list)  # small type and panel letters
     barriers: list[Box] = field(default_factory=list)  # body text, captions and tables
     has_body: bool = False
@@ -42,9 +43,8 @@ def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block]
     page = image.page
     shapes, frames = _unframed_shapes(image, [caption for caption in captions if caption.label.name])
     shapes = [shape for shape in shapes if not _is_page_ornament(shape, page)]
-    shapes = sorted(shapes, key=lambda shape: -shape.area)[:MAX_SHAPES]
     scene = Scene(page.box, frames)
-    for shape in shapes:
+    for shape in sorted(shapes, key=lambda shape: -shape.area)[:MAX_SHAPES]:
         if min(shape.width, shape.height) >= THINNEST_GRAPHIC:
             scene.graphics.append(shape)
         else:
@@ -53,7 +53,7 @@ def survey(image: PageImage, captions: list[Caption], caption_blocks: set[Block]
     for block in page.blocks:
         if block in caption_blocks or is_pointer(block):
             scene.barriers += block.outline
-        elif _is_running_prose(block, scene, layout):
+        elif _is_running_prose(block, page, scene, layout):
             scene.barriers += block.outline
             scene.has_body = True
         elif not _is_page_ornament(block.box, page):
@@ -78,20 +78,25 @@ def _is_page_ornament(shape: Box, page: Page) -> bool:
     if min(shape.width, shape.height) > LOGO_SIZE or not page.running_strips:
         return False
     inner = page.box.padded(-EDGE * page.box.width)
-    return inner.gap(shape) > 0 or any(strip.gap(shape) < 2 for strip in page.running_strips)
+    return inner.gap(shape) > 0 or any(strip.gap(shape) < SPECK for strip in page.running_strips)
 
 
-def _is_running_prose(block: Block, scene: Scene, layout: Layout) -> bool:
+def _is_running_prose(block: Block, page: Page, scene: Scene, layout: Layout) -> bool:
     if not block.is_prose:
         return False
+    is_body = layout.is_body(block)
     if box := next((shape for shape in scene.graphics if block.box.is_within(shape)), None):
-        return len(block.text) > TEXT_BOX_LETTERS and (layout.is_body(block) or block.box.width > 0.8 * box.width)
-    return layout.is_body(block) or (len(block.lines) > 1 and len(block.text) > PARAGRAPH_LETTERS)
+        return len(block.text) > TEXT_BOX_LETTERS and (is_body or block.box.width > TEXT_BOX_FILL * box.width)
+    if len(block.lines) > 1:
+        return is_body or len(block.text) > PARAGRAPH_LETTERS
+    # An axis title can be set like the body text, but it does not start at the edge of a column.
+    edges = (other.box.x0 for other in page.blocks if other is not block and other.is_prose)
+    return is_body and (ends_sentence(block.text) or any(abs(edge - block.box.x0) < 2 * block.size for edge in edges))
 
 
 def _is_lettering(block: Block, layout: Layout) -> bool:
-    is_small = block.size < 0.95 * layout.body_style.size and not block.is_prose
-    return is_small or len(block.text) <= 3 or block.lines[0].turn != 0
+    is_small = block.size < SMALL_TYPE * layout.body_style.size and not block.is_prose
+    return is_small or len(block.text) <= len("(a)") or block.lines[0].turn != 0
 
 
 def _table_beside(caption: Box, scene: Scene) -> Box:

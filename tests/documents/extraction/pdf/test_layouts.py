@@ -169,6 +169,16 @@ def test_a_figure_over_two_pages_is_one_figure_that_shows_both(pdf):
     assert pixels.shape[1] > 2 * 1000 and pixels[:, 1100:].std() > 30
 
 
+def test_numbering_that_starts_again_gives_separate_figures(pdf):
+    box = (LEFT, 60, RIGHT, 260)
+    for caption in (f"{FIRST} (continued on next page)", "", SECOND):
+        fill_with_prose(page := add_page(pdf), 320, BOTTOM)
+        if caption:
+            draw_figure(page, box, MIXED)
+            write_caption(page, LEFT, RIGHT, 268, "Figure 1.", caption)
+    assert_figures(pdf, ("Figure 1", FIRST, 2, box), ("Figure 1", SECOND, 4, box))
+
+
 def write_numbered_lines(page, paragraphs, first_number):
     y = 60
     for lead, text in paragraphs:
@@ -241,6 +251,14 @@ def test_tables_logos_and_sentences_about_figures_are_not_figures(pdf):
     assert [(figure.label, figure.caption) for figure in document.figures] == [("Figure 1", FIRST)]
     assert document.figures[0].box == pytest.approx(box, abs=6)
     assert [(p.name, "Figure 2" in p.message) for p in document.problems] == [("figures_not_found", True)]
+
+
+def test_an_axis_title_in_the_body_font_belongs_to_the_figure(pdf):
+    page = add_page(pdf)
+    draw_figure(page, (LEFT, 60, RIGHT, 240), CHARTS)
+    write(page, 200, RIGHT, 243, "Time after the start of the treatment (hours)")
+    fill_with_prose(page, write_caption(page, LEFT, RIGHT, 266, "Figure 1.", FIRST) + 14, BOTTOM)
+    assert_figures(pdf, ("Figure 1", FIRST, 2, (LEFT, 60, RIGHT, 255)))
 
 
 def test_a_watermark_does_not_join_the_figure(pdf):
