@@ -19,15 +19,12 @@ from classification.progress import progress_of
 from classification.refitting import is_refitting, learned_model
 from classification.reports.comparison import comparison
 from classification.reports.running import make_report
-from classification.scoring import rescore
+from classification.scoring import is_up_to_date
 from classification.views.downloads import download
 
 
 @topic_view("admin")
 def models(request: HttpRequest, topic: Topic) -> HttpResponse:
-    progress = progress_of(rescore.jobs(topic.pk)) or (
-        "Refitting to the latest decisions" if is_refitting(topic) else ""
-    )
     form = TrainingForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -41,11 +38,17 @@ def models(request: HttpRequest, topic: Topic) -> HttpResponse:
         "previous": promoting.previous_model(topic),
         "others": others.exclude(automatic=True, retired_at=None, state=TrainedModel.State.READY).order_by("-pk"),
         "decided": count_decisions(topic),
-        "progress": progress,
+        "progress": _upkeep(topic),
         "is_training": others.filter(state=TrainedModel.State.TRAINING).exists(),
         "form": form,
     }
     return render(request, "classification/models.html", context)
+
+
+def _upkeep(topic: Topic) -> str:
+    if not is_up_to_date(topic):
+        return "Scoring papers"
+    return "Refitting to the latest decisions" if is_refitting(topic) else ""
 
 
 @require_safe

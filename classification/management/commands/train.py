@@ -74,6 +74,8 @@ class Command(DatabaseCommand):
         self.stdout.write(
             f"{model.title}, model {model.pk}: {model.relevant:,} relevant and {model.irrelevant:,} irrelevant papers."
         )
+        if model.unscored_share:
+            self.stdout.write(f"It cannot score about {model.unscored_share:.1%} of the undecided papers.")
         if not model.metrics:
             self.stdout.write("Cross-validation needs two papers of each kind.")
             return
