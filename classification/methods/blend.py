@@ -5,8 +5,8 @@ papers that the expert can read are relevant. Evidence is then weighed for each 
 may have, and added to the odds of the whole topic. So having a source counts neither for a paper nor against it.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -79,11 +79,11 @@ class Blend(ClassifierMixin, BaseEstimator):
         """What each term, Figure-word and panel type adds to the paper's log-odds."""
         present = np.array([expert.reader.reads(paper) for expert in self.experts_])
         factors = self.mixes_[_code(present), :-1] * self.slopes_
-        return [
-            replace(part, weight=float(part.weight * factors[i]))
-            for i in np.flatnonzero(present)
-            for part in self.experts_[i].contributions(paper)
-        ]
+        totals: dict[tuple[str, str, str], float] = defaultdict(float)
+        for i in np.flatnonzero(present):
+            for part in self.experts_[i].contributions(paper):
+                totals[part.source, part.kind, part.name] += float(part.weight * factors[i])
+        return [Contribution(*part, weight) for part, weight in totals.items()]
 
     def _scores(self, margins: np.ndarray) -> np.ndarray:
         present = ~np.isnan(margins)

@@ -8,6 +8,7 @@ from scipy.special import expit, logit, stdtrit
 from classification.methods.catalog import RANKED, SAMPLED
 
 RANKED_WEIGHT = 0.25  # such a paper was read because it scored high, so it says little about those that score low
+CAUTION = 0.3  # deviations of the measured recall; without it, half of all models would fall short of their target
 
 
 def relevant_needed(target_recall: float) -> int:
@@ -32,7 +33,8 @@ def choose_cutoff(scores: np.ndarray, weights: np.ndarray, target_recall: float)
     order = np.argsort(scores)
     # The next paper takes a place among these too, as in conformal prediction.
     share_missed = np.cumsum(weights[order]) / (weights.sum() + weights.mean())
-    allowed = np.count_nonzero(share_missed <= 1 - target_recall + 1e-9)
+    deviation = math.sqrt(target_recall * (1 - target_recall) * np.sum(weights**2)) / weights.sum()
+    allowed = np.count_nonzero(share_missed <= 1 - target_recall - CAUTION * deviation)
     return float(scores[order[max(allowed - 1, 0)]])
 
 

@@ -12,6 +12,7 @@ from classification.methods.errors import TrainingError
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 
 INNER_FOLDS = 5
+SAMPLE_SIZE = 5000  # papers: enough to know how common a word is
 ENOUGH_OF_EACH_CLASS = 5  # below this, a source that only some papers have is left out: its weight cannot be checked
 
 
@@ -117,6 +118,10 @@ class Expert(BaseEstimator):
         for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(labels, labels):
             margins[test] = self.fold_classifier().fit(rows[train], labels[train]).decision_function(rows[test])
         return margins
+
+
+def spread_sample(papers: Sequence[Evidence]) -> list[Evidence]:
+    return [papers[i] for i in np.linspace(0, len(papers) - 1, min(len(papers), SAMPLE_SIZE), dtype=int)]
 
 
 def usable_experts(experts: Sequence[Expert], papers: Sequence[Evidence], labels: np.ndarray) -> list[Expert]:

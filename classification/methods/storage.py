@@ -15,6 +15,7 @@ OUR_TYPES = (
     "expert.Expert",
     "default.figures.FigureClassifier",
     "default.figures.FigureReader",
+    "default.nearby.NearbyReader",
     "default.svm.BayesWeightedSVM",
     "default.text.TextReader",
     "published.forest.Forest",

@@ -13,11 +13,10 @@ from classification.methods.cutoff import choose_cutoff, decision_weights, relev
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation.metrics import measure
 from classification.methods.evidence import SOURCE_NAMES, Evidence
-from classification.methods.expert import Contribution, rarer_class_size
+from classification.methods.expert import Contribution, rarer_class_size, spread_sample
 from classification.methods.recipes import build
 from classification.methods.words import STOP_WORDS
 
-MOST_UNDECIDED = 5000  # enough to know how common a word is
 EXPLAINED_EACH_WAY = 10  # parts for and against, of each kind and source
 VERSIONS = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "skops", "PyStemmer", "gensim", "torch")}
 
@@ -123,10 +122,6 @@ def checked_labels(papers: Sequence[Evidence], labels: Sequence[int] | np.ndarra
             f"There are {labels.sum()} relevant and {len(labels) - labels.sum()} irrelevant."
         )
     return labels
-
-
-def spread_sample(papers: Sequence[Evidence]) -> list[Evidence]:
-    return [papers[i] for i in np.linspace(0, len(papers) - 1, min(len(papers), MOST_UNDECIDED), dtype=int)]
 
 
 def _strongest(parts: list[Contribution]) -> list[Contribution]:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from classification.methods.default.figures import FigureClassifier, FigureReader
+from classification.methods.default.nearby import NearbyReader
 from classification.methods.default.svm import BayesWeightedSVM
 from classification.methods.default.text import TITLE, TextReader
 from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
 from classification.methods.expert import ENOUGH_OF_EACH_CLASS, Expert, rarer_class_size, usable_experts
 
 FIGURE_C = 0.3
+ENOUGH_FOR_PAIRS = 300  # papers of each class; with fewer, pairs of nearby words only add noise
 LOPSIDED = 0.75  # a gap this wide between the classes' shares of abstracts comes from how they were collected
 
 
@@ -20,6 +22,9 @@ def default_experts(papers: Sequence[Evidence], labels: np.ndarray) -> list[Expe
         Expert(TextReader(CAPTIONS), BayesWeightedSVM()),
         Expert(FigureReader(), FigureClassifier(C=FIGURE_C, class_weight="balanced", max_iter=500)),
     ]
+    nearby = Expert(NearbyReader(), BayesWeightedSVM())
+    if rarer_class_size(labels[nearby.choose(papers, labels)]) >= ENOUGH_FOR_PAIRS:
+        experts.append(nearby)
     return usable_experts(experts, papers, labels)
 
 

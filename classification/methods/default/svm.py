@@ -7,10 +7,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from classification.methods.expert import balanced_weights, rarer_class_size
 
-# Both settings move from their first value to their second as the rarer class grows, and are half-way here.
-HALF_WAY = 100
-PENALTY = (2.5, 1.5)
-BAYES_SHARE = (0.0, 1.0)  # with few papers the class ratios of terms are noise, and cost the last relevant papers
+PENALTY = 2.2  # less ranks the first relevant papers better, and more the last
+# With few papers the class ratios of terms are noise, so their share grows with the rarer class.
+FULL_BAYES_SHARE, PAPERS_FOR_HALF = 0.6, 100
 TOLERANCE = 0.02  # of a margin; the ranking has settled well before
 ROWS_AT_A_TIME = 4000  # bounds the copies of a large matrix
 
@@ -23,10 +22,9 @@ class BayesWeightedSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, rows: csr_array, labels: np.ndarray) -> "BayesWeightedSVM":
         self.classes_ = np.array([0, 1])
-        grown = 1 / (1 + (HALF_WAY / rarer_class_size(labels)) ** 2)
-        bayes_share = np.interp(grown, (0, 1), BAYES_SHARE)
+        bayes_share = FULL_BAYES_SHARE / (1 + (PAPERS_FOR_HALF / rarer_class_size(labels)) ** 2)
         self.stretch_ = (1 - bayes_share + bayes_share * _squared_ratios(rows, labels)).astype(np.float32)
-        slack = np.interp(grown, (0, 1), PENALTY) / balanced_weights(labels)
+        slack = PENALTY / balanced_weights(labels)
         signs = 2 * labels - 1
         scales = signs * self._row_scales(rows)
 

@@ -31,7 +31,7 @@ class Passage:
     def ids(self, kind: int) -> np.ndarray:
         """One id for each occurrence, in reading order."""
         if kind in (STEM, PAIR):
-            hashes = np.fromiter(map(_stem_hash, self.words), np.uint32, len(self.words))
+            hashes = stem_hashes(self.words)
             if kind == PAIR:
                 hashes = (hashes[:-1] * PAIR_MIXER + hashes[1:]) * PAIR_MIXER
         else:
@@ -71,6 +71,10 @@ def abstract_terms(paper: Evidence) -> Terms:
 @once_per_paper
 def caption_terms(paper: Evidence) -> Terms:
     return _count(caption_passages(paper))
+
+
+def stem_hashes(text: list[str]) -> np.ndarray:
+    return np.fromiter(map(_stem_hash, text), np.uint32, len(text))
 
 
 def _count(passages: list[Passage]) -> Terms:

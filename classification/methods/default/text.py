@@ -20,8 +20,8 @@ PARTS = {
     CAPTIONS: (terms.caption_terms, terms.caption_passages),
 }
 # Each kind's share of a row's squared length: stems, pairs, fragments, title fragments.
-KIND_SHARES = {TITLE: (0.35, 0.2, 0.25, 0.2), ABSTRACT: (0.35, 0.2, 0.25, 0.2), CAPTIONS: (0.6, 0.4, 0, 0)}
-SHORT_TEXT = 80  # words; a text this short moves the score about two thirds as far as a long one
+KIND_SHARES = {TITLE: (0.23, 0.36, 0.23, 0.18), ABSTRACT: (0.23, 0.36, 0.23, 0.18), CAPTIONS: (0.6, 0.4, 0, 0)}
+SHORT_TEXT = 80  # words; a text this short moves the score about 70% as far as a long one
 TYPICAL_LENGTH = 210  # words in a title and abstract
 LENGTH_WEIGHT = 0.17  # lets decisions teach that a topic's letters and notes differ from its full reports
 FEW_PAPERS = 50  # up to here, a term that only one paper holds is kept: little else is known

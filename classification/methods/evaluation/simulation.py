@@ -9,8 +9,8 @@ import numpy as np
 from classification.methods.blend import Blend, Progress, no_progress
 from classification.methods.default.recipe import default_experts
 from classification.methods.evidence import Evidence
-from classification.methods.expert import Reader
-from classification.methods.training import checked_labels, spread_sample
+from classification.methods.expert import Reader, spread_sample
+from classification.methods.training import checked_labels
 
 RECALL = 0.95
 READ_AT_A_TIME = 10

@@ -12,7 +12,7 @@ TELLING_TYPES = {1: "whole_mount", 0: "gel_blot"}
 
 
 def generate(count=120, signal=(ABSTRACT, CAPTIONS, FIGURES), prevalence=0.5, clarity=0.95, seed=0):
-    """Each telling word or panel is of the paper's own class with probability `clarity`, or at random without signal."""
+    """Each telling word or panel is of the paper's own class with probability `clarity`, if its source has signal."""
     random = np.random.default_rng(seed)
     labels = (np.arange(count) < round(count * prevalence)).astype(int)
 

@@ -94,9 +94,7 @@ def test_a_label_that_only_figures_carry_is_found(method):
 @pytest.mark.parametrize("method", ["combv", "combc", "default"])
 def test_holding_pdfs_mostly_for_kept_papers_is_no_shortcut(method):
     papers, labels = generate(400, signal=())
-    held = [
-        paper if label or i % 5 == 0 else without_pdf(paper) for i, (paper, label) in enumerate(zip(papers, labels))
-    ]
+    held = [paper if labels[i] or i % 5 == 0 else without_pdf(paper) for i, paper in enumerate(papers)]
     model = train(method, held, labels)
     new, _ = generate(200, signal=(), seed=1)
     assert model.score(new).mean() == pytest.approx(model.score(list(map(without_pdf, new))).mean(), abs=0.1)

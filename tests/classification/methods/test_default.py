@@ -73,6 +73,21 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(model):
     assert np.ptp(unexplained) < 1e-3  # the intercept
 
 
+def test_a_topic_that_asks_for_two_words_together_is_learned():
+    def crossed(seed):  # relevant: limb with growth, or heart with repair; never side by side
+        papers, labels = generate(700, signal=(), seed=seed)
+        organs = np.arange(700) % 2
+        abstracts = [
+            f"{('limb', 'heart')[organ]} {paper.title} {('repair', 'growth')[organ ^ label]} {paper.abstract}"
+            for paper, label, organ in zip(papers, labels, organs, strict=True)
+        ]
+        return [Evidence(abstract=abstract) for abstract in abstracts], labels
+
+    model, (papers, labels) = train("default", *crossed(0)), crossed(1)
+    assert roc_auc_score(labels, model.score(papers)) > 0.9
+    assert {part.name for part in model.explain(papers[0]).contributions[:2]} == {"limb", "growth"}
+
+
 def test_an_explanation_names_what_counted_and_what_is_missing(model):
     paper = replace(generate(2, clarity=1)[0][0], captions=())
     explanation = model.explain(paper)
@@ -105,7 +120,7 @@ def test_any_paper_gets_a_probability_or_no_score(model, title, abstract, captio
 
 
 def test_without_bayes_weights_the_svm_is_liblinears(monkeypatch):
-    for name, value in {"BAYES_SHARE": (0, 0), "PENALTY": (2, 2), "TOLERANCE": 1e-4}.items():
+    for name, value in {"FULL_BAYES_SHARE": 0, "PENALTY": 2, "TOLERANCE": 1e-4}.items():
         monkeypatch.setattr(svm, name, value)
     rows = np.random.default_rng(0).random((90, 20), np.float32)
     labels = (rows[:, 0] + rows[:, 1] > 1.2).astype(int)
