@@ -11,7 +11,7 @@ from classification.methods.default.text import TITLE, TextReader
 from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
 from classification.methods.expert import ENOUGH_OF_EACH_CLASS, Expert, rarer_class_size, usable_experts
 
-FIGURE_C = 0.3
+FIGURE_C = 0.15
 ENOUGH_FOR_PAIRS = 300  # papers of each class; with fewer, pairs of nearby words only add noise
 LOPSIDED = 0.75  # a gap this wide between the classes' shares of abstracts comes from how they were collected
 

@@ -11,6 +11,7 @@ PENALTY = 2.2  # less ranks the first relevant papers better, and more the last
 # With few papers the class ratios of terms are noise, so their share grows with the rarer class.
 FULL_BAYES_SHARE, PAPERS_FOR_HALF = 0.6, 100
 TOLERANCE = 0.02  # of a margin; the ranking has settled well before
+FREE_INTERCEPT = 500  # papers; past this it is reined in, or the solver takes more steps as a topic grows
 ROWS_AT_A_TIME = 4000  # bounds the copies of a large matrix
 
 
@@ -31,8 +32,11 @@ class BayesWeightedSVM(ClassifierMixin, BaseEstimator):
         def weights(duals: np.ndarray) -> np.ndarray:
             return self.stretch_ * (rows.T @ (duals * scales).astype(np.float32))
 
+        def intercept(duals: np.ndarray) -> float:
+            return float(signs @ duals) * min(FREE_INTERCEPT / len(labels), 1)
+
         def dual_loss_and_gradient(duals: np.ndarray) -> tuple[float, np.ndarray]:
-            pull = scales * (rows @ weights(duals)) + signs * (signs @ duals) + slack * duals
+            pull = scales * (rows @ weights(duals)) + signs * intercept(duals) + slack * duals
             return duals @ (pull / 2 - 1), pull - 1
 
         # Solving for duals in units of their own curvature takes several times fewer steps when one class is rare.
@@ -44,7 +48,7 @@ class BayesWeightedSVM(ClassifierMixin, BaseEstimator):
 
         options = {"gtol": TOLERANCE * units.min()}
         found = minimize(in_units, 0 * units, jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), options=options)
-        self.coef_, self.intercept_ = weights(found.x * units), float(signs @ (found.x * units))
+        self.coef_, self.intercept_ = weights(found.x * units), intercept(found.x * units)
         return self
 
     def decision_function(self, rows: csr_array) -> np.ndarray:
