@@ -54,8 +54,8 @@ class Blend(ClassifierMixin, BaseEstimator):
         self.slopes_, self.offsets_ = np.transpose([_calibrate(column, labels) for column in margins.T])
         evidence = margins * self.slopes_ + self.offsets_
         self.mixes_ = np.array([self._mix(code, evidence, labels) for code in range(2 ** len(self.experts_))])
-        margins[:, [not expert.held_out_ for expert in self.experts_]] = np.nan
-        self.out_of_fold_ = self._scores(margins)
+        speaks = [[expert.held_out_ and expert.reader.reads(paper) for expert in self.experts_] for paper in papers]
+        self.out_of_fold_ = self._scores(np.where(speaks, margins, np.nan))
         return self
 
     def score_papers(self, papers: Sequence[Evidence]) -> np.ndarray:

@@ -34,7 +34,7 @@ def choose_cutoff(scores: np.ndarray, weights: np.ndarray, target_recall: float)
     # The next paper takes a place among these too, as in conformal prediction.
     share_missed = np.cumsum(weights[order]) / (weights.sum() + weights.mean())
     deviation = math.sqrt(target_recall * (1 - target_recall) * np.sum(weights**2)) / weights.sum()
-    allowed = np.count_nonzero(share_missed <= 1 - target_recall - CAUTION * deviation)
+    allowed = int(np.sum(share_missed <= 1 - target_recall - CAUTION * deviation))
     return float(scores[order[max(allowed - 1, 0)]])
 
 

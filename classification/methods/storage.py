@@ -9,6 +9,7 @@ from classification.methods.training import Trained
 sys.modules.setdefault("sklearn.externals.array_api_compat.torch", None)  # type: ignore[arg-type]
 import skops.io  # noqa: E402
 
+FORMAT = 1  # raise it when papers are read differently: an old model would load, and then score them wrongly
 OUR_TYPES = (
     "training.Trained",
     "blend.Blend",
@@ -17,6 +18,8 @@ OUR_TYPES = (
     "default.figures.FigureReader",
     "default.nearby.NearbyReader",
     "default.svm.BayesWeightedSVM",
+    "default.text.BareTitleReader",
+    "default.text.FullAbstractReader",
     "default.text.TextReader",
     "published.forest.Forest",
     "published.jiang.JiangExpert",
@@ -40,14 +43,14 @@ class UnreadableModel(ValueError):
 
 
 def dumps(trained: Trained) -> bytes:
-    return skops.io.dumps(trained, compression=ZIP_DEFLATED, compresslevel=1)
+    return skops.io.dumps([FORMAT, trained], compression=ZIP_DEFLATED, compresslevel=1)
 
 
 def loads(data: bytes) -> Trained:
     try:
-        trained = skops.io.loads(data, trusted=TRUSTED)
+        written_as, trained = skops.io.loads(data, trusted=TRUSTED)
     except Exception as error:  # skops passes on whatever zipfile, json, numpy or an import raises
         raise UnreadableModel(f"The stored model cannot be read: {error}") from error
-    if not isinstance(trained, Trained):
-        raise UnreadableModel("The stored file is not a model.")
+    if written_as != FORMAT or not isinstance(trained, Trained):
+        raise UnreadableModel("The stored file is not a model of this version.")
     return trained

@@ -12,11 +12,11 @@ PAPERS_AT_A_TIME = 4000  # bounds the memory that counting takes
 def document_frequencies(papers: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """The sorted ids, and how many papers hold each, given each paper's distinct ids."""
     papers = iter(papers)
-    ids, counts = np.empty(0, np.uint32), np.empty(0)
+    ids, counts = np.empty(0, np.uint32), np.empty(0, int)
     while batch := list(islice(papers, PAPERS_AT_A_TIME)):
         new_ids, new_counts = np.unique(np.concatenate(batch), return_counts=True)
         ids, places = np.unique(np.concatenate([ids, new_ids]), return_inverse=True)
-        counts = np.bincount(places, np.concatenate([counts, new_counts]))
+        counts = np.bincount(places, np.concatenate([counts, new_counts])).astype(int)
     return ids, counts
 
 

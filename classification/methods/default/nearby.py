@@ -45,7 +45,7 @@ class NearbyReader(Reader):
         _, pairs, repeats = np.unique(pair_columns[known], return_inverse=True, return_counts=True)
         halves = (values * weights[columns] / repeats / 2)[pairs]
         names = _content_words(paper)
-        totals = sum(np.bincount(places[known], halves, len(names)) for places in _places(len(names)))
+        totals = np.add(*(np.bincount(places[known], halves, len(names)) for places in _places(len(names))))
         return [Contribution(ABSTRACT, "term", name, total) for name, total in zip(names, totals, strict=True)]
 
     def _row(self, paper: Evidence) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 
 from classification.methods.expert import balanced_weights, rarer_class_size
 
@@ -15,14 +15,13 @@ FREE_INTERCEPT = 500  # papers; past this it is reined in, or the solver takes m
 ROWS_AT_A_TIME = 4000  # bounds the copies of a large matrix
 
 
-class BayesWeightedSVM(ClassifierMixin, BaseEstimator):
+class BayesWeightedSVM(BaseEstimator):
     """Squared hinge loss, balanced classes, and columns stretched by their log class ratio (Wang and Manning's NBSVM).
 
     scikit-learn's LinearSVC would copy the rows three times over, at double precision: gigabytes for a large topic.
     """
 
     def fit(self, rows: csr_array, labels: np.ndarray) -> "BayesWeightedSVM":
-        self.classes_ = np.array([0, 1])
         bayes_share = FULL_BAYES_SHARE / (1 + (PAPERS_FOR_HALF / rarer_class_size(labels)) ** 2)
         self.stretch_ = (1 - bayes_share + bayes_share * _squared_ratios(rows, labels)).astype(np.float32)
         slack = PENALTY / balanced_weights(labels)

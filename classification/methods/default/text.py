@@ -40,8 +40,11 @@ class TextReader(Reader):
     def reads(self, paper: Evidence) -> bool:
         return bool(words(paper.title)) if self.part == TITLE else super().reads(paper)
 
+    def needs(self) -> str:
+        return "titles" if self.part == TITLE else super().needs()
+
     def fit(self, papers: Sequence[Evidence]) -> "TextReader":
-        papers = [paper for paper in papers if self.reads(paper)]
+        papers = [paper for paper in papers if self.learns_from(paper)]
         ids, frequencies = document_frequencies(self._terms(paper).ids for paper in papers)
         kept = frequencies > (len(papers) > FEW_PAPERS)
         # The first entry is for terms that were not kept. They have no column, but count in a row's length.
@@ -83,3 +86,20 @@ class TextReader(Reader):
         values *= np.sqrt(confidence * np.array(KIND_SHARES[self.part]) / squares)[kinds]
         length = LENGTH_WEIGHT * np.log((found.length + 5) / TYPICAL_LENGTH) if self.part == ABSTRACT else 0
         return np.append(columns[known], len(self.ids_)), np.append(values[known], length)
+
+
+class FullAbstractReader(TextReader):
+    """Leaves papers without an abstract to the next reader."""
+
+    def reads(self, paper: Evidence) -> bool:
+        return bool(paper.abstract) and super().reads(paper)
+
+
+class BareTitleReader(TextReader):
+    """Learns from every title, and speaks only for papers without an abstract."""
+
+    def reads(self, paper: Evidence) -> bool:
+        return not paper.abstract and self.learns_from(paper)
+
+    def learns_from(self, paper: Evidence) -> bool:
+        return super().reads(paper)

@@ -55,7 +55,7 @@ def _rank(
     papers: Sequence[Evidence], read: np.ndarray, labels: np.ndarray, unread: np.ndarray, shelf: dict[str, Reader]
 ) -> np.ndarray:
     decided, queue = [papers[i] for i in read], [papers[i] for i in unread]
-    experts = default_experts(decided, labels)
+    experts = [expert for expert in default_experts(decided, labels) if any(map(expert.reader.reads, queue))]
     if not experts:
         return np.zeros(len(unread))
     for expert in experts:
@@ -73,14 +73,18 @@ class _ReadOnce(Reader):
 
     def __init__(self, reader: Reader, papers: Sequence[Evidence]) -> None:
         self.sources = reader.sources
-        readable = [paper for paper in papers if reader.reads(paper)]
-        self.rows = reader.fit(spread_sample(readable)).transform(readable)
-        self.places = {id(paper): place for place, paper in enumerate(readable)}
+        usable = [paper for paper in papers if reader.learns_from(paper)]
+        self.rows = reader.fit(spread_sample(usable)).transform(usable)
+        self.places = {id(paper): place for place, paper in enumerate(usable)}
+        self.readable = {id(paper) for paper in usable if reader.reads(paper)}
 
     def __sklearn_clone__(self) -> "_ReadOnce":
         return self
 
     def reads(self, paper: Evidence) -> bool:
+        return id(paper) in self.readable
+
+    def learns_from(self, paper: Evidence) -> bool:
         return id(paper) in self.places
 
     def transform(self, papers: Sequence[Evidence]) -> Any:

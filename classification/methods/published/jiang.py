@@ -1,10 +1,11 @@
 """Jiang et al. (2017): binary vectors of the terms that a Z-score selects, for naive Bayes or a random forest."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.naive_bayes import BernoulliNB
 
 from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence, once_per_paper
@@ -45,10 +46,9 @@ class TermReader(Reader):
         return [Contribution(source, "term", term, weight) for (_, (source, term)), weight in in_order]
 
 
-class SelectedTermClassifier(ClassifierMixin, BaseEstimator):
+class SelectedTermClassifier(BaseEstimator):
     def select(self, papers: Sequence[TermIds], labels: np.ndarray) -> csr_array:
         """Terms are selected from each source apart; a paper's vector is over their union."""
-        self.classes_ = np.array([0, 1])
         selected = [
             _distinguishing([paper[source] for paper in papers], labels, LEAST_Z[source]) for source in papers[0]
         ]
@@ -111,7 +111,7 @@ def _union(paper: TermIds) -> np.ndarray:
 
 def _distinguishing(papers: Sequence[np.ndarray], labels: np.ndarray, least_z: float) -> np.ndarray:
     ids, holders = document_frequencies(papers)
-    relevant_ids, relevant_holders = document_frequencies(papers[i] for i in np.flatnonzero(labels))
+    relevant_ids, relevant_holders = document_frequencies(compress(papers, labels))
     in_relevant = np.zeros(len(ids))
     in_relevant[np.searchsorted(ids, relevant_ids)] = relevant_holders
     z = z_scores(in_relevant, holders - in_relevant, labels.sum(), len(labels) - labels.sum())

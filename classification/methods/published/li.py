@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
@@ -80,7 +80,7 @@ class MeanVectorReader(WordVectorReader):
         return [stems[i] for i in np.flatnonzero(known)], self.vectors_.table[rows[known]].astype(np.float32)
 
 
-class SVM(ClassifierMixin, BaseEstimator):
+class SVM(BaseEstimator):
     """A missing value takes the training mean, which moves the margin neither way."""
 
     def __init__(self, cost: float, standardise: bool = False) -> None:
@@ -88,7 +88,6 @@ class SVM(ClassifierMixin, BaseEstimator):
         self.standardise = standardise
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> "SVM":
-        self.classes_ = np.array([0, 1])
         rows = np.where(np.isnan(rows).all(axis=0), 0, rows)
         scaler = StandardScaler(with_std=self.standardise).fit(rows)
         svm = LinearSVC(C=self.cost, class_weight="balanced", dual=False)

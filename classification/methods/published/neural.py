@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 
 from classification.methods.evidence import CAPTIONS, Evidence
 from classification.methods.expert import Expert
@@ -43,14 +43,13 @@ class GridReader(WordVectorReader):
         return Grids(grids, np.pad(table, ((1, 0), (0, 0))))
 
 
-class NeuralClassifier(ClassifierMixin, BaseEstimator):
+class NeuralClassifier(BaseEstimator):
     def __init__(self, architecture: str) -> None:
         self.architecture = architecture
 
     def fit(self, grids: Grids, labels: np.ndarray) -> "NeuralClassifier":
         from classification.methods.published import networks
 
-        self.classes_ = np.array([0, 1])
         self.weights_ = networks.fit(self.architecture, grids.rows, grids.table, labels)
         return self
 

@@ -65,6 +65,15 @@ def test_abstracts_for_kept_papers_only_are_no_shortcut():
     assert model.score([Evidence(title=paper.title) for paper in papers]) == pytest.approx(model.score(papers))
 
 
+def test_a_bare_title_is_not_marked_down_by_a_model_of_whole_abstracts():
+    model = train("default", *generate(400, prevalence=0.1))
+    papers, labels = generate(200, prevalence=0.1, seed=1)
+    scores = model.score([Evidence(title=paper.title) for paper in papers])  # these titles tell nothing
+    assert scores.mean() == pytest.approx(0.1, abs=0.03)
+    assert np.ptp(model.score(papers)) > 0.9 > np.ptp(scores)
+    assert roc_auc_score(labels, scores) < 0.7
+
+
 def test_the_parts_of_an_explanation_add_up_to_the_score(model):
     papers, _ = generate(6, seed=3)
     parts = [sum(part.weight for part in model.estimator.contributions(paper)) for paper in papers]

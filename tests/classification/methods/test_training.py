@@ -35,7 +35,7 @@ def test_what_cannot_be_trained_says_why(changes, message):
 def test_progress_names_each_source():
     steps = []
     train("default", PAPERS, LABELS, progress=lambda share, step: steps.append((round(share, 2), step)))
-    assert steps[1:] == [(0.33, "Learning from captions"), (0.67, "Learning from figures")]
+    assert steps[2:] == [(0.5, "Learning from captions"), (0.75, "Learning from figures")]
 
 
 @pytest.mark.parametrize("relevant", [5, 25, 80, 400])
@@ -78,4 +78,11 @@ def test_a_cutoff_is_provisional_until_enough_relevant_papers_were_sampled(sampl
 @pytest.mark.parametrize("data", [b"", b"PK\x03\x04 cut short", skops.io.dumps([1]), skops.io.dumps(Fraction(1, 2))])
 def test_bytes_that_are_not_our_model_are_refused(data):
     with pytest.raises(storage.UnreadableModel):
+        storage.loads(data)
+
+
+def test_a_model_of_another_format_is_refused(monkeypatch):
+    data = storage.dumps(train("default", PAPERS, LABELS))
+    monkeypatch.setattr(storage, "FORMAT", storage.FORMAT + 1)
+    with pytest.raises(storage.UnreadableModel, match="this version"):
         storage.loads(data)
