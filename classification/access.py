@@ -7,6 +7,11 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import ValidationError
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from classification.models import Topic
 
@@ -35,11 +40,21 @@ def topic_view(role: str, *, even_if_archived: bool = False) -> Callable[[View],
     return decorate
 
 
-class InTopic:
+class InTopic(GenericAPIView):
     """For API views under topics/<topic_id>/."""
 
     topic: Topic
+    lookup_value_converter = "int"
+    refusals: tuple[type[Exception], ...] = ()  # their messages are for the caller
 
-    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)  # type: ignore[misc]
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
         self.topic = topic_for(request, kwargs["topic_id"])
+
+    def validated(self, serializer_class: type[Serializer]) -> dict[str, Any]:
+        serializer = serializer_class(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def handle_exception(self, error: Exception) -> Response:
+        return super().handle_exception(ValidationError(str(error)) if isinstance(error, self.refusals) else error)

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import ValidationError
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -33,11 +32,7 @@ class Methods(ListAPIView):
 
 class AdminViewSet(InTopic, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     read_role = "admin"
-    lookup_value_converter = "int"
-
-    def handle_exception(self, error: Exception) -> Response:
-        is_refusal = isinstance(error, TrainingError | promoting.Refused)
-        return super().handle_exception(ValidationError(str(error)) if is_refusal else error)
+    refusals = (TrainingError, promoting.Refused)
 
 
 class Models(AdminViewSet):
@@ -50,10 +45,9 @@ class Models(AdminViewSet):
     @extend_schema(request=serializers.TrainingSerializer, responses={202: serializers.TrainedModelSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Train a model. Ask for it again until its `state` is no longer `training`."""
-        given = serializers.TrainingSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        recipe, promote = serializers.recipe_of(given.validated_data), given.validated_data["promote"]
-        return self.reply(request_training(self.topic, recipe, request.user.pk, promote), status.HTTP_202_ACCEPTED)
+        given = self.validated(serializers.TrainingSerializer)
+        model = request_training(self.topic, serializers.recipe_of(given), request.user.pk, given["promote"])
+        return self.reply(model, status.HTTP_202_ACCEPTED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -112,10 +106,9 @@ class Reports(AdminViewSet):
     @extend_schema(responses={202: serializers.ReportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Test methods on the same folds. Ask for the report again until its `state` is no longer `working`."""
-        given = self.get_serializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        recipes = [serializers.recipe_of(method) for method in given.validated_data.pop("methods")]
-        report = request_report(self.topic, recipes, **given.validated_data)
+        given = self.validated(serializers.ReportSerializer)
+        recipes = [serializers.recipe_of(method) for method in given.pop("methods")]
+        report = request_report(self.topic, recipes, **given)
         return Response(self.get_serializer(report).data, status.HTTP_202_ACCEPTED)
 
     def perform_destroy(self, instance: Report) -> None:

@@ -10,10 +10,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
+from classification.models.decisions import AppendOnly
 from classification.signals import decisions_changed
 from jobs.chunks import chunks
 
@@ -54,9 +54,9 @@ def decide(
     return batch
 
 
-def undo(topic: Topic, decisions: QuerySet[Decision], user_id: int | None) -> int:
+def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
     """Take decisions back, which restores whatever stood before; say how many there were."""
-    standing = decisions.filter(membership__topic=topic, undoes=None, undone_by=None)
+    standing = decisions.not_undone().filter(membership__topic=topic)
     batch, count = uuid.uuid4(), 0
     for some in chunks(sorted(set(standing.values_list("membership", flat=True)))):
         with transaction.atomic():
@@ -98,13 +98,17 @@ def standing_of(history: Sequence[Decision]) -> Standing:
     return Standing(firm.pop() if len(firm) == 1 else Verdict.MAYBE, disputed, first.origin, first.created_at)
 
 
-def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
-    histories = defaultdict(list)
+def histories_of(membership_ids: Sequence[int]) -> dict[int, list[Decision]]:
+    histories: dict[int, list[Decision]] = {pk: [] for pk in membership_ids}
     for step in Decision.objects.filter(membership__in=membership_ids):
         histories[step.membership_id].append(step)
+    return histories
+
+
+def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
     alike = defaultdict(list)
-    for pk in membership_ids:
-        alike[standing_of(histories[pk])].append(pk)
+    for pk, history in histories_of(membership_ids).items():
+        alike[standing_of(history)].append(pk)
     for standing, ids in alike.items():
         Membership.objects.filter(pk__in=ids).update(**standing._asdict())
     decisions_changed.send(Topic, topic=topic)

@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import Evidence
-from classification.models import Topic, Verdict
+from classification.models import FIRM, Topic, Verdict
 from documents.models import Paper
 from jobs.chunks import chunks
 
@@ -50,15 +51,14 @@ class Examples:
 
 def firm_decisions(topic: Topic) -> list[Decided]:
     """Undecided papers and maybes teach nothing, and an unsettled disagreement stands as a maybe."""
-    firm = topic.papers.filter(decision__in=[Verdict.RELEVANT, Verdict.IRRELEVANT])
+    firm = topic.papers.filter(decision__in=FIRM)
     return list(firm.order_by("paper").values_list("paper", "decision", "origin"))
 
 
 def count_decisions(topic: Topic) -> tuple[int, int]:
     """How many papers are relevant, and how many irrelevant."""
-    return topic.papers.filter(decision=Verdict.RELEVANT).count(), topic.papers.filter(
-        decision=Verdict.IRRELEVANT
-    ).count()
+    relevant, irrelevant = (topic.papers.filter(decision=verdict).count() for verdict in FIRM)
+    return relevant, irrelevant
 
 
 def require_both_kinds(topic: Topic) -> None:
@@ -100,6 +100,6 @@ def evidence_of(paper: Paper) -> Evidence:
 
 
 @lru_cache(REMEMBERED_PAPERS)
-def _remembered(panel_counts: tuple[tuple[str, int], ...], **fields: object) -> Evidence:
+def _remembered(panel_counts: tuple[tuple[str, int], ...], **fields: Any) -> Evidence:
     """Keyed by content, so that a changed paper is never mistaken for its old self."""
-    return Evidence(panel_counts=dict(panel_counts), **fields)  # type: ignore[arg-type]
+    return Evidence(panel_counts=dict(panel_counts), **fields)

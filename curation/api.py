@@ -1,6 +1,5 @@
 """The API of topics, their ranked papers, decisions and exports."""
 
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,12 +15,20 @@ from rest_framework.response import Response
 from classification.access import InTopic
 from classification.models import Topic
 from curation import serializers
+from curation.intake.merging import current_id
 from curation.listing.export import FORMATS
 from curation.listing.filters import PaperFilter
-from curation.listing.ranking import Papers, ranked_ids, rows, seen_by, with_details
+from curation.listing.ranking import Papers, rows, seen_by, with_details
 from curation.listing.views import download
 from curation.progress.sample import topic_recall
-from curation.review.actions import decide_paper, set_tags, take_back, visible_decisions, visible_notes
+from curation.review.actions import (
+    decide_paper,
+    locked_membership,
+    set_tags,
+    take_back,
+    visible_decisions,
+    visible_notes,
+)
 from curation.topics import update_topic
 
 FILTERS = [OpenApiParameter(name, description=str(one.label)) for name, one in PaperFilter.base_filters.items()]
@@ -48,7 +55,7 @@ class TopicDetail(Topics, generics.RetrieveUpdateAPIView):
         update_topic(serializer.instance, serializer.validated_data)
 
 
-class TopicView(InTopic, generics.GenericAPIView):
+class TopicView(InTopic):
     write_role = "curator"
     pagination_class: Any = None
     filter_backends: Any = []
@@ -57,20 +64,14 @@ class TopicView(InTopic, generics.GenericAPIView):
     def papers(self) -> Papers:
         return seen_by(self.topic, self.request.user)
 
-    @cached_property
     def row(self) -> Any:
-        return get_object_or_404(with_details(self.papers), paper=self.kwargs["paper_id"])
+        return get_object_or_404(with_details(self.papers), paper=current_id(self.kwargs["paper_id"]))
 
-    def matching(self) -> Papers:
+    def valid_filter(self) -> PaperFilter:
         chosen = PaperFilter(self.request.query_params, self.topic, self.request.user)
         if not chosen.is_valid():
             raise ValidationError(chosen.errors)
-        return chosen.qs
-
-    def valid(self, serializer_class: Any) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+        return chosen
 
 
 class RankedPapers(TopicView):
@@ -81,7 +82,7 @@ class RankedPapers(TopicView):
 
     @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
     def get(self, request: Request, **_: Any) -> Response:
-        ids = self.paginate_queryset(ranked_ids(self.topic, self.matching()))
+        ids = self.paginate_queryset(self.valid_filter().ranking())
         page = rows(self.papers.select_related("prediction"), ids)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -92,7 +93,7 @@ class RankedPaper(TopicView, generics.RetrieveAPIView):
     serializer_class = serializers.RankedPaperSerializer
 
     def get_object(self) -> Any:
-        return self.row
+        return self.row()
 
 
 class Decisions(TopicView, generics.ListAPIView):
@@ -101,17 +102,18 @@ class Decisions(TopicView, generics.ListAPIView):
     serializer_class = serializers.DecisionSerializer
 
     def get_queryset(self) -> Any:
-        return visible_decisions(self.topic, self.row, self.request.user)
+        return visible_decisions(self.topic, self.row(), self.request.user)
 
     @extend_schema(request=serializers.NewDecisionSerializer, responses={201: serializers.DecidedSerializer})
-    def post(self, request: Request, **_: Any) -> Response:
-        membership, wanted = self.row, self.valid(serializers.NewDecisionSerializer)
+    def post(self, request: Request, paper_id: int, **_: Any) -> Response:
+        wanted = self.validated(serializers.NewDecisionSerializer)
         if wanted["settles"] and not request.user.has_perm("role.admin"):
             raise PermissionDenied("Only an admin can settle a paper.")
-        batch = decide_paper(self.topic, membership, request.user, **wanted)
-        del self.row
-        disputed = self.row.disputed and not self.topic.is_blind_for(request.user)
-        return Response({"batch": batch, "decision": self.row.verdict, "disputed": disputed}, status.HTTP_201_CREATED)
+        with locked_membership(self.topic, paper_id) as membership:
+            batch = decide_paper(self.topic, membership, request.user, **wanted)
+        row = self.row()
+        disputed = row.disputed and not self.topic.is_blind_for(request.user)
+        return Response({"batch": batch, "decision": row.verdict, "disputed": disputed}, status.HTTP_201_CREATED)
 
 
 class Undo(TopicView):
@@ -120,7 +122,7 @@ class Undo(TopicView):
     serializer_class = serializers.UndoSerializer
 
     def post(self, request: Request, **_: Any) -> Response:
-        return Response({"undone": take_back(self.topic, request.user, **self.valid(self.serializer_class))})
+        return Response({"undone": take_back(self.topic, request.user, **self.validated(self.serializer_class))})
 
 
 class Notes(TopicView, generics.ListCreateAPIView):
@@ -129,10 +131,11 @@ class Notes(TopicView, generics.ListCreateAPIView):
     serializer_class = serializers.NoteSerializer
 
     def get_queryset(self) -> Any:
-        return visible_notes(self.topic, self.row, self.request.user)
+        return visible_notes(self.topic, self.row(), self.request.user)
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.save(membership=self.row, user=self.request.user)
+        with locked_membership(self.topic, self.kwargs["paper_id"]) as membership:
+            serializer.save(membership=membership, user=self.request.user)
 
 
 class Tags(TopicView):
@@ -140,10 +143,11 @@ class Tags(TopicView):
 
     serializer_class = serializers.TagsSerializer
 
-    def put(self, request: Request, **_: Any) -> Response:
-        set_tags(self.row, self.valid(self.serializer_class)["tags"])
-        del self.row
-        return Response({"tags": [tag.name for tag in self.row.tags.all()]})
+    def put(self, request: Request, paper_id: int, **_: Any) -> Response:
+        names = self.validated(self.serializer_class)["tags"]
+        with locked_membership(self.topic, paper_id) as membership:
+            set_tags(membership, names)
+        return Response({"tags": [tag.name for tag in membership.tags.all()]})
 
 
 class Recall(TopicView, generics.RetrieveAPIView):
@@ -167,7 +171,7 @@ class Export(TopicView):
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, file_format: str, **_: Any) -> HttpResponseBase:
-        return download(self.topic, self.matching(), request.user, file_format)
+        return download(self.topic, self.valid_filter().qs, request.user, file_format)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # the address names the format

@@ -1,8 +1,11 @@
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
 from classification.models import Membership
+
+MAX_TAG_LENGTH = 50
 
 
 class Hold(models.Model):
@@ -23,7 +26,7 @@ class Note(models.Model):
 
 class Tag(models.Model):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="tags", db_index=False)
-    name = models.CharField(max_length=50, db_index=True, help_text="In lower case")
+    name = models.CharField(max_length=MAX_TAG_LENGTH, db_index=True, help_text="In lower case")
 
     class Meta:
         ordering = ["name"]
@@ -31,3 +34,10 @@ class Tag(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def name_for(typed: str) -> str:
+        name = " ".join(typed.lower().split())
+        if len(name) > MAX_TAG_LENGTH:
+            raise ValidationError(f"A tag can have {MAX_TAG_LENGTH} characters. Put commas between tags.")
+        return name

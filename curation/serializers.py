@@ -1,7 +1,8 @@
 from rest_framework import serializers
 
 from classification.models import Decision, Membership, Topic, Verdict
-from curation.models import Note
+from curation.models import Note, Tag
+from curation.topics import unused_name
 
 
 class TopicSerializer(serializers.ModelSerializer):
@@ -22,9 +23,7 @@ class TopicSerializer(serializers.ModelSerializer):
         ]
 
     def validate_name(self, name: str) -> str:
-        if Topic.objects.filter(name__iexact=name).exclude(pk=getattr(self.instance, "pk", None)).exists():
-            raise serializers.ValidationError("Another topic has this name.")
-        return name
+        return unused_name(name, self.instance)
 
 
 class RankedPaperSerializer(serializers.ModelSerializer):
@@ -86,7 +85,7 @@ class NoteSerializer(serializers.ModelSerializer):
 
 
 class TagsSerializer(serializers.Serializer):
-    tags = serializers.ListField(child=serializers.RegexField(r"^[^,;]+$", max_length=50), max_length=100)
+    tags = serializers.ListField(child=serializers.RegexField(r"^[^,;]+$", validators=[Tag.name_for]), max_length=100)
 
 
 class RecallSerializer(serializers.Serializer):

@@ -15,7 +15,20 @@ from classification.models import Topic
 from classification.signals import topic_edited
 
 
+def unused_name(name: str, topic: Topic | None) -> str:
+    if Topic.objects.named(name) not in (None, topic):
+        raise forms.ValidationError("Another topic has this name.")
+    return name
+
+
 class TopicForm(forms.ModelForm):
+    target_recall = forms.FloatField(
+        label="Target recall, in %",
+        min_value=50,
+        max_value=99.9,
+        help_text="The share of relevant papers that should lie above the cut-off.",
+    )
+
     class Meta:
         model = Topic
         fields = ["name", "description", "team", "target_recall", "highlight_words", "blind", "archived"]
@@ -27,9 +40,16 @@ class TopicForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.initial["target_recall"] = round(self.instance.target_recall * 100, 4)
         if not self.instance.pk:
             self.fields["description"].required = True
             del self.fields["archived"]
+
+    def clean_target_recall(self) -> float:
+        return round(self.cleaned_data["target_recall"] / 100, 6)
+
+    def clean_name(self) -> str:
+        return unused_name(self.cleaned_data["name"], self.instance)
 
 
 @transaction.atomic

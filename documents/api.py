@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Case, Prefetch, QuerySet, When
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponseBase
 from django.urls import reverse
 from django_filters import rest_framework as filters
@@ -15,14 +15,8 @@ from rest_framework.views import APIView
 
 from documents import corrections, media
 from documents.extraction.panel_types import PANEL_TYPES
-from documents.models import Figure, Panel, Paper, PaperFile
+from documents.models import Figure, Panel, Paper
 from documents.search import matching
-
-SHOWN_FIGURES = (
-    Figure.objects.filter(shown=True)
-    .order_by(Case(When(file__kind=PaperFile.Kind.SUPPLEMENT, then=1), default=0), "file", "position")
-    .prefetch_related("panels")
-)
 
 
 class PanelSerializer(serializers.ModelSerializer):
@@ -109,7 +103,7 @@ class PaperList(generics.ListAPIView):
 class PaperDetail(generics.RetrieveAPIView):
     """A paper with its figures and their panels."""
 
-    queryset = Paper.objects.prefetch_related(Prefetch("figures", SHOWN_FIGURES, to_attr="shown_figures"))
+    queryset = Paper.objects.prefetch_related(Prefetch("figures", Figure.objects.as_shown(), to_attr="shown_figures"))
     serializer_class = PaperWithFiguresSerializer
 
 

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from documents.extraction.panel_types import TYPE_NAMES
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
+from documents.extraction.problems import NOTICES
 from documents.storage import StoredName
 
 
@@ -17,8 +18,8 @@ class Paper(models.Model):
     pmid = models.CharField("PMID", max_length=12, unique=True, null=True, blank=True)
     pmcid = models.CharField("PMCID", max_length=16, unique=True, null=True, blank=True)
     doi = models.CharField("DOI", max_length=300, unique=True, null=True, blank=True, help_text="In lower case")
-    year = models.SmallIntegerField(null=True, blank=True, db_index=True)
-    journal = models.CharField(max_length=500, blank=True, db_index=True)
+    year = models.SmallIntegerField(null=True, blank=True)
+    journal = models.CharField(max_length=500, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.READY, db_index=True)
     problem = models.TextField(blank=True, help_text="Why it needs attention")
     is_retracted = models.BooleanField(default=False)
@@ -28,9 +29,9 @@ class Paper(models.Model):
 
     # A summary of the shown files and figures, kept by documents.summary, so that lists and training need no join.
     file_name = models.CharField(max_length=255, blank=True)
-    has_pdf = models.BooleanField(default=False, db_index=True)
-    figure_count = models.IntegerField(default=0, db_index=True)
-    panel_mask = models.IntegerField(default=0, db_index=True, help_text="All its Figure-words, ORed together")
+    has_pdf = models.BooleanField(default=False)
+    figure_count = models.IntegerField(default=0)
+    panel_mask = models.IntegerField(default=0, help_text="All its Figure-words, ORed together")
     figure_words = models.JSONField(default=list)
     panel_counts = models.JSONField(default=dict)
 
@@ -40,6 +41,14 @@ class Paper(models.Model):
     abstract = models.TextField(blank=True)
     entities = models.JSONField(default=list, help_text="PubTator's [mention, type] pairs")
     captions = models.TextField(blank=True, help_text="Of the shown figures, one a line; part of the summary")
+
+    class Meta:
+        # All that the ranked list filters by, so that filtering reads none of the papers' text.
+        indexes = [
+            models.Index(
+                fields=["id", "year", "has_pdf", "figure_count", "panel_mask", "journal"], name="papers_to_filter"
+            )
+        ]
 
     def __str__(self) -> str:
         return (
@@ -75,6 +84,11 @@ class PaperFile(models.Model):
     added_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True, blank=True)
 
+    @property
+    def has_failed(self) -> bool:
+        """A file that was read to its end, though it lacks something, needs attention but has not failed."""
+        return any(problem["name"] not in NOTICES for problem in self.problems)
+
 
 class FileImage(models.Model):
     """A figure image that came beside a JATS file."""
@@ -82,6 +96,13 @@ class FileImage(models.Model):
     file = models.ForeignKey(PaperFile, models.CASCADE, related_name="images")
     name = models.CharField(max_length=255)
     content = StoredName()
+
+
+class FigureQuerySet(models.QuerySet["Figure"]):
+    def as_shown(self) -> "FigureQuerySet":
+        """With their panels: the article's figures in their order, and then those of each supplement."""
+        is_supplement = models.Case(models.When(file__kind=PaperFile.Kind.SUPPLEMENT, then=1), default=0)
+        return self.filter(shown=True).order_by(is_supplement, "file", "position").prefetch_related("panels")
 
 
 class Figure(models.Model):
@@ -99,6 +120,8 @@ class Figure(models.Model):
     width = models.IntegerField(default=0)
     height = models.IntegerField(default=0)
     caption = models.TextField(blank=True)
+
+    objects = FigureQuerySet.as_manager()
 
     class Meta:
         # All that the figure browser filters by, so that it never reads past the captions of figures it does not show.

@@ -1,5 +1,6 @@
 """From a stored file to figures, then from figures to typed panels. Each stage is a job."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
@@ -28,8 +29,9 @@ def process(file: PaperFile, priority: int | None = None) -> None:
         summarise(file.paper_id)
 
 
+@transaction.atomic
 def record_failure(message: str, file_id: int) -> None:
-    file = PaperFile.objects.get(pk=file_id)
+    file = locked_file(file_id)
     file.problems.append({"name": "processing_failed", "message": message})
     file.state = PaperFile.State.DONE
     file.save(update_fields=["problems", "state"])
@@ -42,6 +44,11 @@ def file_name(file_id: int) -> str | None:
 
 def locked_file(file_id: int) -> PaperFile:
     return PaperFile.objects.select_for_update(no_key=True).get(pk=file_id)
+
+
+def lock_files(paper_ids: Sequence[int]) -> None:
+    """Reading locks a file and then its paper. Whoever else changes both must keep that order, or they deadlock."""
+    list(PaperFile.objects.select_for_update(no_key=True).filter(paper__in=paper_ids).order_by("pk").values("pk"))
 
 
 @job(Queue.PDF, on_failure=record_failure, subject=file_name)

@@ -67,8 +67,12 @@ class JobType:
             priority = parent.priority if (parent := running_job.get()) else Priority.NORMAL
         run_after = timezone.now() + delay
         # The update locks the waiting twin until we commit, so that it cannot run without seeing our changes.
-        twins = self.jobs(*args).filter(state=Job.State.WAITING)
-        if not twins.update(priority=Least("priority", priority), run_after=Least("run_after", Value(run_after))):
+        # One that someone else has locked is passed over: waiting for it, with our own rows locked, could deadlock.
+        free = self.jobs(*args).filter(state=Job.State.WAITING).select_for_update(skip_locked=True)
+        with transaction.atomic(savepoint=False):
+            twin = Job.objects.filter(pk__in=free.values("pk")[:1])
+            reused = twin.update(priority=Least("priority", priority), run_after=Least("run_after", Value(run_after)))
+        if not reused:
             Job.objects.create(
                 name=self.name, args=args, key=self.key(*args), queue=self.queue, priority=priority, run_after=run_after
             )

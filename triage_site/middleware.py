@@ -30,4 +30,6 @@ class LimitsMiddleware(MiddlewareMixin):
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             logger.error("The disk is full: %s", error)
             return refusal(request, 507, "The server's disk is full, so this was not saved. Tell an admin.")
+        if isinstance(error, OverflowError) and "SQLite" in str(error):  # Django checks the range of no foreign key
+            return refusal(request, 404, "Nothing has so large an id.")
         return None

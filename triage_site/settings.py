@@ -206,6 +206,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "PAGE_SIZE": 50,
+    "UNICODE_JSON": False,  # an error may quote half a surrogate pair, which UTF-8 cannot hold
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Figtriage API",

@@ -1,9 +1,10 @@
-from classification.models.decisions import Decision, Origin, Verdict
+from classification.models.decisions import FIRM, Decision, Origin, Verdict
 from classification.models.reports import Report
 from classification.models.topics import Membership, Topic
 from classification.models.trained import Prediction, TrainedModel, TrainingPapers
 
 __all__ = [
+    "FIRM",
     "Decision",
     "Membership",
     "Origin",

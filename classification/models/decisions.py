@@ -12,6 +12,9 @@ class Verdict(models.TextChoices):
     MAYBE = "maybe"
 
 
+FIRM = [Verdict.RELEVANT, Verdict.IRRELEVANT]
+
+
 class Origin(models.TextChoices):
     """How a paper came up for decision."""
 
@@ -26,6 +29,10 @@ def refuse(*_: Any, **__: Any) -> NoReturn:
 
 class AppendOnly(models.QuerySet["Decision"]):
     update = delete = refuse
+
+    def not_undone(self) -> "AppendOnly":
+        # Undoings have no verdict. Asked for `undoes=None`, SQLite takes that unique column's many nulls for one row.
+        return self.filter(verdict__gt="", undone_by=None)
 
 
 class Decision(models.Model):

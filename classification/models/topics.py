@@ -1,4 +1,5 @@
 from typing import Any
+from unicodedata import normalize
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -10,9 +11,17 @@ from classification.models.decisions import Origin, Verdict
 from documents.models import Paper
 
 
+def folded(name: str) -> list[str]:
+    return normalize("NFKC", name).casefold().split()
+
+
 class TopicQuerySet(models.QuerySet["Topic"]):
     def open_to(self, user: Any) -> "TopicQuerySet":
         return self.all() if user.has_perm("role.admin") else self.filter(team=user)
+
+    def named(self, name: str) -> "Topic | None":
+        """In any letter case and spacing. Compared here, since SQLite knows the case of ASCII letters only."""
+        return next((topic for topic in self if folded(topic.name) == folded(name)), None)
 
 
 class Topic(models.Model):
@@ -87,4 +96,11 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["topic", "paper"], name="once_in_a_topic")]
-        indexes = [models.Index(fields=["topic", "decision", "lottery"])]
+        # Each holds all that its counts read. In the papers' order, a join reads the other table from start to end.
+        indexes = [
+            models.Index(
+                fields=["topic", "decision", "paper", "removed", "added_at", "lottery", "id"], name="by_decision"
+            ),
+            models.Index(fields=["topic", "added_at", "removed"], name="by_date_added"),
+            models.Index(fields=["topic", "decided_at", "removed"], name="by_date_decided"),
+        ]

@@ -86,7 +86,7 @@ class Prediction(models.Model):
     unseen_changes = models.IntegerField(default=0, help_text="How often the paper has changed since it was scored")
 
     class Meta:
-        indexes = [models.Index(fields=["topic", "place"])]
+        indexes = [models.Index(fields=["topic", "place", "membership", "score"], name="the_ranking")]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(score=None) | models.Q(model__isnull=False), name="a_score_names_its_model"

@@ -6,11 +6,10 @@ from django import forms
 from django.core.validators import RegexValidator
 
 from classification.models import Topic
-from classification.models.decisions import Verdict
+from curation.listing.filters import DECISIONS
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES
 from documents.models import Panel
 
-UNDECIDED = "undecided"
 MAX_ID = 2**63 - 1
 
 
@@ -46,7 +45,7 @@ class FigureFilters(forms.Form):
     )
     decision = forms.ChoiceField(
         required=False,
-        choices=[("", "Any"), *Verdict.choices, (UNDECIDED, "Undecided")],
+        choices=[("", "Any"), *DECISIONS],
         help_text="Where the paper stands in that topic",
         widget=forms.Select({"data-submits": True}),
     )

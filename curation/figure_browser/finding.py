@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Substr
 from django.db.models.lookups import Exact
 
-from curation.figure_browser.filters import UNDECIDED
+from curation.listing.filters import UNDECIDED
 from documents import look_alikes
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
 from documents.models import Figure

@@ -10,37 +10,29 @@ from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer, Serializer
+from rest_framework.serializers import BaseSerializer
 
 from classification.access import InTopic
 from curation.intake import merging, report, serializers
 from curation.intake.attaching import attach, set_removed
-from curation.intake.importing import Intake, resume_source, retry_import, start_import
+from curation.intake.importing import Intake, start_import
 from curation.intake.models import Import, Merge, SavedQuery, Status
 from curation.intake.queries import run_soon, save_query
+from curation.intake.retrying import retry_import
+from curation.intake.sources import resume_source
 from curation.intake.undoing import undo_import
 from curation.intake.views.papers import paper_in
 from documents.models import PaperFile
 from documents.sources.records import UnreadableFile
 
 
-def validated(serializer: type[Serializer], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
-
-
 class CuratorViewSet(InTopic, viewsets.ReadOnlyModelViewSet):
     read_role = write_role = "curator"
-    lookup_value_converter = "int"
+    refusals = (UnreadableFile, merging.CannotMerge)
 
     def reply(self, instance: Any, code: int = status.HTTP_200_OK) -> Response:
         instance.refresh_from_db()
         return Response(self.get_serializer(instance).data, code)
-
-    def handle_exception(self, error: Exception) -> Response:
-        is_users_fault = isinstance(error, UnreadableFile | merging.CannotMerge)
-        return super().handle_exception(ValidationError(str(error)) if is_users_fault else error)
 
 
 class Imports(CuratorViewSet):
@@ -48,19 +40,19 @@ class Imports(CuratorViewSet):
     serializer_class = serializers.ImportSerializer
 
     def get_queryset(self) -> QuerySet[Import]:
-        return self.topic.imports.prefetch_related("sources").order_by("-pk")
+        return report.imports_seen_by(self.topic, self.request.user).prefetch_related("sources").order_by("-pk")
 
     @extend_schema(request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Add identifiers and files of any kind. Ask for the import again until it is `finished`."""
-        batch = start_import(self.topic, request.user.pk, **validated(serializers.NewImportSerializer, request))
+        batch = start_import(self.topic, request.user.pk, **self.validated(serializers.NewImportSerializer))
         return self.reply(batch, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.FilesSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def files(self, request: Request, **_: Any) -> Response:
         """Add more files to an import."""
-        batch, given = self.get_object(), validated(serializers.FilesSerializer, request)
+        batch, given = self.get_object(), self.validated(serializers.FilesSerializer)
         if batch.undone_at:
             raise ValidationError("This import has been undone. Start another.")
         intake = Intake(batch, given["label_column"], given["preview"])
@@ -81,7 +73,7 @@ class Imports(CuratorViewSet):
     @action(detail=True, methods=["post"])
     def columns(self, request: Request, **_: Any) -> Response:
         """Name the label column of a sheet that is waiting for it."""
-        batch, given = self.get_object(), validated(serializers.ColumnsSerializer, request)
+        batch, given = self.get_object(), self.validated(serializers.ColumnsSerializer)
         resume_source(get_object_or_404(batch.sources, pk=given["source"]), given["label_column"])
         return self.reply(batch)
 
@@ -108,7 +100,7 @@ class Files(CuratorViewSet):
     @extend_schema(request=serializers.AttachmentSerializer, responses={201: serializers.AttachedFileSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Attach a PDF or a supplement to a paper."""
-        given = validated(serializers.AttachmentSerializer, request)
+        given = self.validated(serializers.AttachmentSerializer)
         file = attach(paper_in(self.topic, given["paper"]), given["file"].name, given["file"], given["supplement"])
         return self.reply(file, status.HTTP_201_CREATED)
 
@@ -134,7 +126,7 @@ class Merges(CuratorViewSet):
 
     def create(self, request: Request, **_: Any) -> Response:
         """Make one paper of two, with the decisions of both."""
-        given = validated(serializers.MergeSerializer, request)
+        given = self.validated(serializers.MergeSerializer)
         kept, absorbed = (paper_in(self.topic, given[name]) for name in ("kept_id", "absorbed_id"))
         return self.reply(merging.merge(kept.pk, absorbed.pk, request.user.pk), status.HTTP_201_CREATED)
 
@@ -147,7 +139,6 @@ class Merges(CuratorViewSet):
 
 class SavedQueries(InTopic, viewsets.ModelViewSet):
     read_role = "admin"
-    lookup_value_converter = "int"
     queryset = SavedQuery.objects.none()
     serializer_class = serializers.SavedQuerySerializer
 

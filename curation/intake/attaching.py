@@ -8,7 +8,7 @@ from documents.fetching import schedule
 from documents.identity.catalogue import changing_identities, identifier_keys
 from documents.identity.files import add_file, store_article
 from documents.models import Paper, PaperFile
-from documents.processing import process
+from documents.processing import lock_files, process
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, kind_of
 from documents.sources.records import UnreadableFile
@@ -31,15 +31,21 @@ def attach(paper: Paper, name: str, file: IO[bytes], is_supplement: bool) -> Pap
 def set_removed(file: PaperFile, removed: bool) -> None:
     """The file and its figures are kept, so that this can be undone."""
     with changing_identities():
+        lock_files([file.paper_id])
         file.refresh_from_db()
-        paper = file.paper
+        paper, taken_back = file.paper, {}
         file.removed_at = timezone.now() if removed else None
         # A wrong file's text must go with it, unless that text is all that tells which paper this is.
         if removed and identifier_keys(paper):
-            Paper.objects.filter(pk=paper.pk).update(**dict.fromkeys(file.supplied, ""))
-            file.supplied = []
+            taken_back, file.supplied = dict.fromkeys(file.supplied, ""), []
+            Paper.objects.filter(pk=paper.pk).update(**taken_back)
         file.save(update_fields=["removed_at", "supplied"])
-        if not removed and not (paper.title and paper.abstract):
-            process(file, Priority.AWAITED)
+        if taken_back or not (removed or (paper.title and paper.abstract)):
+            _read_for_text(paper)
         summarise(paper.pk)
         schedule.show_on_bare_papers([paper.pk])
+
+
+def _read_for_text(paper: Paper) -> None:
+    for file in paper.files.filter(removed_at=None).exclude(kind=PaperFile.Kind.SUPPLEMENT):
+        process(file, Priority.AWAITED)

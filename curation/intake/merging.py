@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from classification import deciding
+from classification.membership import add_to_topic
 from classification.models import Decision, Membership, Topic
 from curation.intake.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
@@ -16,6 +17,7 @@ from documents.fetching.models import Lookup
 from documents.identity.catalogue import DESCRIPTION, changing_identities, identifier_keys, twins_found
 from documents.identity.models import Alias
 from documents.models import Figure, Paper
+from documents.processing import lock_files
 from documents.sources.identifiers import KINDS
 from documents.summary import summarise
 
@@ -50,6 +52,7 @@ def merge(kept_id: int, absorbed_id: int, user_id: int | None = None) -> Merge:
     with changing_identities():
         if kept_id == absorbed_id or (current_id(kept_id), current_id(absorbed_id)) != (kept_id, absorbed_id):
             raise CannotMerge("One of these papers has already been merged.")
+        lock_files([kept_id, absorbed_id])
         step = Merge(kept=Paper.objects.get(pk=kept_id), absorbed=Paper.objects.get(pk=absorbed_id), user_id=user_id)
         _pass_identity(step)
         _pass_content(step)
@@ -68,6 +71,7 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
             raise CannotMerge("This paper was merged again later. Undo that merge first.")
         if not in_force.filter(pk=step.pk).update(undone_at=timezone.now(), undone_by=user_id):
             raise CannotMerge("This merge has already been undone.")
+        lock_files([step.kept_id])
         for model, pk, before in reversed(step.changes):
             apps.get_model(model).objects.filter(pk=pk).update(**before)
         step.absorbed.refresh_from_db()
@@ -75,7 +79,11 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
         # The files may have been read since, and figures follow their files.
         Figure.objects.filter(file__paper=step.absorbed).update(paper=step.absorbed)
         for topic in Topic.objects.filter(memberships__paper=step.kept):
-            deciding.undo(topic, Decision.objects.filter(batch=step.decisions), user_id)
+            deciding.undo(topic, Decision.objects.filter(pk__in=step.copied_decisions), user_id)
+        # A topic that imported the kept paper meanwhile has just given its place back to the other.
+        imported_by = Topic.objects.filter(imports__rows__paper=step.kept, imports__undone_at=None)
+        for topic in imported_by.exclude(memberships__paper=step.kept).distinct():
+            add_to_topic(topic, [step.kept_id])
         if identifier_keys(step.absorbed):
             schedule.want(Lookup.Want.RECORD, [step.absorbed_id])
         tell_apart(step.kept_id, step.absorbed_id)
@@ -132,11 +140,13 @@ def _pass_place(step: Merge, place: Membership) -> None:
 
 
 def _copy_decisions(step: Merge, place: Membership, other: Membership) -> None:
-    kept_as_it_is = ("user_id", "verdict", "origin", "settles", "score", "model_name", "created_at")
-    Decision.objects.bulk_create(
-        Decision(membership=other, batch=step.decisions, **decision)
-        for decision in place.decisions.filter(undoes=None, undone_by=None).order_by("pk").values(*kept_as_it_is)
+    """A copy stays in its batch, so whoever undoes the decision undoes the copy too."""
+    kept_as_it_is = ("user_id", "verdict", "origin", "settles", "batch", "score", "model_name", "created_at")
+    copies = Decision.objects.bulk_create(
+        Decision(membership=other, **decision)
+        for decision in place.decisions.not_undone().order_by("pk").values(*kept_as_it_is)
     )
+    step.copied_decisions += [copy.pk for copy in copies]
     deciding.refresh_standing(place.topic, [other.pk])
 
 

@@ -23,11 +23,11 @@ def preview_of(contents: Sequence[Record | Table]) -> dict[str, Any] | None:
     return {
         "row_count": sum(len(table.rows) for table in tables),
         "columns": [
-            {"heading": tidy(heading), "read_as": "label?" if heading in candidates else read_as.get(position, "")}
+            {"heading": heading, "read_as": "label?" if heading in candidates else read_as.get(position, "")}
             for position, heading in enumerate(table.headings)
         ],
         "rows": [[tidy(cell[:SHOWN_CHARACTERS]) for cell in cells] for _, cells in table.rows[:SHOWN_ROWS]],
-        "candidates": [{"heading": tidy(heading), "counts": _label_counts(tables, heading)} for heading in candidates],
+        "candidates": [{"heading": heading, "counts": _label_counts(tables, heading)} for heading in candidates],
     }
 
 

@@ -4,14 +4,19 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from classification.models import Topic
 from curation.intake.models import Import, Source, Status
-from documents.extraction.problems import NOTICES
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import identify
 from documents.models import Paper, PaperFile
 from jobs.models import Job
 
 LONG_TEXT = ("paper__abstract", "paper__captions", "paper__entities", "paper__authors")
+
+
+def imports_seen_by(topic: Topic, user: Any) -> QuerySet[Import]:
+    """An import's rows, and often its very name, tell how its papers were labelled."""
+    return topic.imports.filter(user=user) if topic.is_blind_for(user) else topic.imports.all()
 
 
 def _is_in(batch: Import) -> Exists:
@@ -48,10 +53,9 @@ def is_finished(batch: Import) -> bool:
 
 
 def has_failures(batch: Import) -> bool:
-    """A file that was read to its end, though it lacks something, needs attention but has not failed."""
     for row in rows_of(batch, Status.ATTENTION).iterator():
         files = [] if row.problem else row.paper.files.filter(removed_at=None)
-        if not files or any(problem["name"] not in NOTICES for file in files for problem in file.problems):
+        if not files or any(file.has_failed for file in files):
             return True
     return False
 

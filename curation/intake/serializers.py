@@ -9,7 +9,7 @@ from documents.models import PaperFile
 
 class FilesSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
-    label_column = serializers.CharField(default="", allow_blank=True, max_length=255, help_text="A heading, or “none”")
+    label_column = serializers.CharField(default="", allow_blank=True, help_text="A heading, or “none”")
     preview = serializers.BooleanField(default=False, help_text="Hold label sheets until their columns are confirmed")
 
 
@@ -21,7 +21,7 @@ class NewImportSerializer(FilesSerializer):
 
 class ColumnsSerializer(serializers.Serializer):
     source = serializers.IntegerField()  # type: ignore[assignment]
-    label_column = serializers.CharField(max_length=255)
+    label_column = serializers.CharField()
 
 
 class SourceSerializer(serializers.ModelSerializer):

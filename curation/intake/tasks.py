@@ -1,3 +1,3 @@
 """The modules that declare this app's jobs."""
 
-from curation.intake import duplicates, importing, queries, undoing  # noqa: F401
+from curation.intake import duplicates, queries, sources, undoing  # noqa: F401

@@ -5,12 +5,12 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from classification import deciding
 from classification.membership import add_to_topic
-from classification.models import Decision, Membership, Origin, Topic
+from classification.models import Decision, Membership, Topic
 from classification.signals import decisions_changed
 from curation.intake.attaching import set_removed
 from curation.intake.models import Import, Merge, Removal, Row, Source
@@ -55,18 +55,16 @@ def undo_import(batch: Import, user: Any) -> None:
 def take_back(import_id: int) -> None:
     """Take back an import's decisions, its papers, and the files that it gave to papers that were already here.
 
-    A paper stays if it is still decided, or if another import brought it too.
+    A paper stays if it is still decided, and a paper or file stays if another import brought it too.
     """
     batch = Import.objects.select_related("topic").get(pk=import_id)
-    # A merge copies decisions under a batch of its own, but with the times at which they were made.
-    times = set(Decision.objects.filter(batch=batch.decisions).values_list("created_at", flat=True))
-    paper_ids = sorted(set(batch.rows.exclude(paper=None).values_list("paper", flat=True)))
-    for some in chunks(paper_ids):
+    deciding.undo(batch.topic, Decision.objects.filter(batch=batch.decisions), batch.undone_by_id)
+    for some in chunks(sorted(set(batch.rows.exclude(paper=None).values_list("paper", flat=True)))):
         with changing_identities():
-            imported = Decision.objects.filter(membership__paper__in=some, origin=Origin.IMPORTED)
-            deciding.undo(batch.topic, imported.filter(created_at__in=times), batch.undone_by_id)
             _remove_papers(batch, some)
-    for file in PaperFile.objects.filter(pk__in=batch.rows.filter(is_new=False).values("file"), removed_at=None):
+    given = PaperFile.objects.filter(pk__in=batch.rows.filter(is_new=False).values("file"), removed_at=None)
+    uploaded_again = Row.objects.filter(paper=OuterRef("paper"), source=None, file=None, batch__undone_at=None)
+    for file in given.exclude(Exists(uploaded_again)):
         set_removed(file, True)
 
 

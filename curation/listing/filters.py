@@ -10,8 +10,8 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from classification.models import Topic, Verdict
-from curation.intake.models import Row
-from curation.listing.ranking import Papers, seen_by
+from curation.intake.report import imports_seen_by
+from curation.listing.ranking import Papers, all_ranked_ids, ranked_ids, seen_by
 from curation.models import Tag
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
 from documents.models import Paper
@@ -22,11 +22,11 @@ UNDECIDED = "undecided"
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
 DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]
 EVIDENCE = {
-    "figures": ("Has figures", Q(figure_count__gt=0)),
-    "no_figures": ("No figures", Q(figure_count=0)),
-    "pdf": ("Has a PDF", Q(has_pdf=True)),
-    "no_pdf": ("No PDF", Q(has_pdf=False)),
-    "attention": ("Needs attention", Q(state=Paper.State.ATTENTION)),
+    "figures": ("Has figures", "figure_count__gt", 0),
+    "no_figures": ("No figures", "figure_count", 0),
+    "pdf": ("Has a PDF", "has_pdf", True),
+    "no_pdf": ("No PDF", "has_pdf", False),
+    "attention": ("Needs attention", "state", Paper.State.ATTENTION),
 }
 
 
@@ -46,9 +46,9 @@ def date_filter(label: str) -> filters.DateFilter:
     return filters.DateFilter(label=label, method="by_date", widget=forms.DateInput({"type": "date"}))
 
 
-def whose_paper(papers: Papers, *conditions: Q, **lookups: Any) -> Papers:
+def whose_paper(papers: Papers, *conditions: Q) -> Papers:
     """A subquery is answered from an index, where a join would read each paper's whole text."""
-    return papers.filter(paper__in=Paper.objects.filter(*conditions, **lookups).values("pk"))
+    return papers.filter(paper__in=Paper.objects.filter(*conditions).values("pk"))
 
 
 class PaperFilter(filters.FilterSet):
@@ -72,7 +72,7 @@ class PaperFilter(filters.FilterSet):
     )
     evidence = filters.ChoiceFilter(
         label="Evidence",
-        choices=[(name, label) for name, (label, _) in EVIDENCE.items()],
+        choices=[(name, label) for name, (label, *_) in EVIDENCE.items()],
         method="by_evidence",
         empty_label="Any",
     )
@@ -87,7 +87,8 @@ class PaperFilter(filters.FilterSet):
 
     def __init__(self, data: QueryDict, topic: Topic, user: Any) -> None:
         super().__init__(data, seen_by(topic, user))
-        self.topic = topic
+        self.topic, self.user = topic, user
+        self.of_the_paper: list[Q] = []
 
     @property
     def used(self) -> list[str]:
@@ -98,8 +99,20 @@ class PaperFilter(filters.FilterSet):
         """The filters that make this more than the plain queue of undecided papers."""
         return set(self.used) - ({"decision"} if self.data.get("decision") == UNDECIDED else set())
 
+    def ranking(self) -> Any:
+        """The ids of the matching memberships, best first, for a paginator."""
+        if not self.is_valid():
+            return []
+        return all_ranked_ids(self.qs) if set(self.used) - {"decision"} else ranked_ids(self.topic, self.qs)
+
+    def filter_queryset(self, queryset: Papers) -> Papers:
+        """The conditions on papers' own columns are collected, and share one subquery."""
+        papers = super().filter_queryset(queryset)
+        return whose_paper(papers, *self.of_the_paper) if self.of_the_paper else papers
+
     def by_paper(self, papers: Papers, lookup: str, value: Any) -> Papers:
-        return whose_paper(papers, **{lookup: value})
+        self.of_the_paper.append(Q(**{lookup: value}))
+        return papers
 
     def by_text(self, papers: Papers, _: str, text: str) -> Papers:
         if " " not in text and (named := self.by_ids(papers, _, text)).exists():
@@ -119,16 +132,17 @@ class PaperFilter(filters.FilterSet):
 
     def by_panel_type(self, papers: Papers, _: str, name: str) -> Papers:
         bit = int(figure_word([name]), 2)
-        return whose_paper(papers, panel_mask__gte=bit, panel_mask=F("panel_mask").bitor(bit))
+        return self.by_paper(papers, "panel_mask", F("panel_mask").bitor(bit))
 
     def by_evidence(self, papers: Papers, _: str, name: str) -> Papers:
-        return whose_paper(papers, EVIDENCE[name][1])
+        return self.by_paper(papers, *EVIDENCE[name][1:])
 
     def by_tag(self, papers: Papers, _: str, name: str) -> Papers:
         return papers.filter(pk__in=Tag.objects.filter(name=name.lower()).values("membership"))
 
     def by_import(self, papers: Papers, _: str, import_id: int) -> Papers:
-        return papers.filter(paper__in=Row.objects.filter(batch=import_id).values("paper"))
+        batch = imports_seen_by(self.topic, self.user).filter(pk=import_id).first()
+        return papers.filter(paper__in=batch.rows.values("paper")) if batch else papers.none()
 
     def by_ids(self, papers: Papers, _: str, text: str) -> Papers:
         found = find_identifiers(text)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import F, FloatField, OuterRef, Prefetch, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Case, F, FloatField, OuterRef, Prefetch, QuerySet, Subquery, Value, When
 
 from classification.models import Decision, Membership, Origin, Topic
 from jobs.chunks import chunks
@@ -17,14 +16,21 @@ def seen_by(topic: Topic, user: Any = None) -> Papers:
     """Without a user, nothing is hidden."""
     if user is None or not topic.is_blind_for(user):
         return topic.papers.alias(verdict=F("decision"), score=F("prediction__score"))
-    own = Decision.objects.filter(membership=OuterRef("pk"), user=user, undoes=None, undone_by=None)
-    latest = own.exclude(origin=Origin.IMPORTED).order_by("-pk").values("verdict")[:1]
-    return topic.papers.alias(verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()))
+    own = Decision.objects.not_undone().filter(user=user).exclude(origin=Origin.IMPORTED)
+    latest = own.filter(membership=OuterRef("pk")).order_by("-created_at", "-pk").values("verdict")[:1]
+    verdict = Case(When(pk__in=own.values("membership"), then=Subquery(latest)), default=Value(""))
+    return topic.papers.alias(verdict=verdict, score=Value(None, FloatField()))
 
 
 def ranked_ids(topic: Topic, papers: Papers) -> QuerySet[Membership, int]:
+    """For reading a part of a long ranking."""
     # Naming the topic again lets the database read the ranking's own index instead of sorting.
     return papers.filter(prediction__topic=topic).order_by("prediction__place").values_list("pk", flat=True)
+
+
+def all_ranked_ids(papers: Papers) -> list[int]:
+    """For a whole ranking or a filtered one: the filters are worked out once, and only what they leave is sorted."""
+    return list(papers.order_by("prediction__place").values_list("pk", flat=True))
 
 
 def with_details(papers: Papers) -> Papers:

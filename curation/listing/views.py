@@ -20,9 +20,10 @@ from django.views.decorators.http import require_POST, require_safe
 from classification.access import topic_view
 from classification.deciding import decide
 from classification.models import Topic, Verdict
+from curation.intake.report import imports_seen_by
 from curation.listing.export import FORMATS, records
 from curation.listing.filters import DECISIONS, PaperFilter, on_side
-from curation.listing.ranking import Papers, ranked_ids, rows, seen_by
+from curation.listing.ranking import Papers, rows, seen_by
 from curation.review.actions import take_back
 from curation.topics import decision_counts
 from documents.models import Figure, Paper
@@ -55,12 +56,12 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
 @require_safe
 def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen = PaperFilter(request.GET, topic, request.user)
-    matching = chosen.qs if chosen.is_valid() else chosen.qs.none()
-    paginator = Paginator(ranked_ids(topic, matching), PAPERS_A_PAGE)
-    paginator.count = matching.count()  # without the join that only the order needs
+    paginator = Paginator(chosen.ranking(), PAPERS_A_PAGE)
+    if not isinstance(paginator.object_list, list):
+        paginator.count = chosen.qs.count()  # without the join that only the order needs
     page = paginator.get_page(request.GET.get("page"))
     is_blind, counts = topic.is_blind_for(request.user), decision_counts(topic)
-    imports = topic.imports.order_by("-pk").values_list("pk", "name")[:IMPORTS_OFFERED]
+    imports = imports_seen_by(topic, request.user).order_by("-pk").values_list("pk", "name")[:IMPORTS_OFFERED]
     chosen.form.fields["import_id"].widget = forms.Select(choices=[("", "Any"), *imports])
     context = {
         "topic": topic,
@@ -71,7 +72,8 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
         "total": counts["all"],
-        "tabs": [(value, label, None if is_blind else counts.get(value, 0)) for value, label in DECISIONS],
+        "tabs": [(value, label, counts.get(value, 0)) for value, label in DECISIONS],
+        "is_searching": set(chosen.used) - {"decision"},
         "has_more_filters": set(chosen.used) - {"q", "decision"},
         "formats": FORMATS,
         "verdicts": Verdict.choices,

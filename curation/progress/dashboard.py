@@ -1,7 +1,6 @@
 """How a topic stands: intake, backlog, yield, and whether it is safe to stop."""
 
 from datetime import datetime, timedelta
-from itertools import pairwise
 from typing import Any
 
 from django.db.models import Count, F, Q
@@ -11,10 +10,10 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from classification.access import topic_view
-from classification.models import Decision, Origin, Topic, Verdict
+from classification.models import FIRM, Decision, Origin, Topic, Verdict
 from curation.listing.filters import on_side
 from curation.listing.ranking import seen_by
-from curation.progress.sample import FIRM, topic_recall
+from curation.progress.sample import topic_recall
 from curation.topics import decision_counts
 
 WEEK = timedelta(weeks=1)
@@ -23,9 +22,8 @@ SCORE_BANDS = 10
 
 
 def weekly(topic: Topic, field: str, starts: list[datetime]) -> list[int]:
-    """How many papers have the date in each week. Subtracting counts lets the database use the date's index."""
-    since = [topic.papers.filter(**{f"{field}__gte": start}).count() for start in starts]
-    return [earlier - later for earlier, later in pairwise([*since, 0])]
+    """How many papers have the date in each week. Asking week by week lets the database use the date's index."""
+    return [topic.papers.filter(**{f"{field}__gt": start, f"{field}__lte": start + WEEK}).count() for start in starts]
 
 
 def yield_by_band(topic: Topic) -> list[dict[str, Any]]:

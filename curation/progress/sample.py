@@ -5,11 +5,10 @@ from datetime import datetime
 
 from django.db.models import Count, Q
 
-from classification.models import Origin, Topic, Verdict
+from classification.models import FIRM, Origin, Topic, Verdict
 from curation.progress.recall import RecallEstimate, Step, estimate_recall
 
 STARTS_TRIED = 6
-FIRM = [Verdict.RELEVANT, Verdict.IRRELEVANT]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,25 @@
 """What a curator does to one paper, and what they may know of what others did."""
 
 import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 
 from classification.deciding import decide, undo
 from classification.models import Decision, Membership, Origin, Topic
+from curation.intake.merging import current_id
 from curation.models import Hold, Tag
+
+
+@contextmanager
+def locked_membership(topic: Topic, paper_id: int) -> Iterator[Membership]:
+    """A worker may merge the paper that a curator is reading. What they then do goes to the paper that it became."""
+    with transaction.atomic():
+        topic.memberships.select_for_update(no_key=True).filter(paper=paper_id).first()
+        yield get_object_or_404(topic.papers, paper=current_id(paper_id))
 
 
 def decide_paper(topic: Topic, membership: Membership, user: Any, verdict: str, settles: bool = False) -> uuid.UUID:
@@ -20,11 +32,15 @@ def take_back(topic: Topic, user: Any, **which: Any) -> int:
     return undo(topic, Decision.objects.filter(user=user, **which).exclude(origin=Origin.IMPORTED), user.pk)
 
 
+def add_tags(membership: Membership, names: Iterable[str]) -> None:
+    tags = (Tag(membership=membership, name=Tag.name_for(name)) for name in names)
+    Tag.objects.bulk_create(tags, ignore_conflicts=True)
+
+
 @transaction.atomic
-def set_tags(membership: Membership, names: list[str]) -> None:
-    tidy = {" ".join(name.lower().split()) for name in names}
-    membership.tags.exclude(name__in=tidy).delete()
-    Tag.objects.bulk_create((Tag(membership=membership, name=name) for name in tidy), ignore_conflicts=True)
+def set_tags(membership: Membership, names: Iterable[str]) -> None:
+    membership.tags.all().delete()
+    add_tags(membership, names)
 
 
 def visible_decisions(topic: Topic, membership: Membership, user: Any) -> list[Decision]:

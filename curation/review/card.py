@@ -8,19 +8,10 @@ from classification.models import Topic
 from curation.models import Hold
 from curation.review.actions import visible_decisions, visible_notes
 from curation.review.highlighting import Highlighter
-from documents.models import Figure, Paper, PaperFile
+from documents.models import Paper, PaperFile
 
 TERMS_EACH_WAY = 8
 FAINTEST_TERM = 0.15  # of the strongest term's weight; marking every word that counts a little marks nothing
-
-
-def shown_figures(paper: Paper) -> list[Figure]:
-    figures = paper.figures.filter(shown=True).select_related("file").prefetch_related("panels")
-    return sorted(figures, key=lambda figure: (is_supplementary(figure), figure.file_id or 0, figure.position))
-
-
-def is_supplementary(figure: Figure) -> bool:
-    return figure.file is not None and figure.file.kind == PaperFile.Kind.SUPPLEMENT
 
 
 def paper_context(paper: Paper) -> dict[str, Any]:
@@ -28,7 +19,7 @@ def paper_context(paper: Paper) -> dict[str, Any]:
         "paper": paper,
         "title": str(paper),
         "abstract": paper.abstract,
-        "figures": shown_figures(paper),
+        "figures": list(paper.figures.as_shown().select_related("file")),
         "pdf": paper.files.filter(kind=PaperFile.Kind.PDF, removed_at=None).last(),
     }
 

@@ -1,6 +1,5 @@
 """Handing papers to curators: the best-ranked first, a random one now and then, and never one to two people."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db.models import Q
@@ -15,11 +14,8 @@ HOLD_FOR = timedelta(minutes=15)
 CANDIDATES = 100  # more than a team holds at once
 
 
-def next_paper(topic: Topic, papers: Papers, user_id: int, *, passed: Sequence[int] = (), sample: bool) -> int | None:
-    """Hold the next of these papers that the curator has not `passed`, and give its membership id."""
-    papers = papers.exclude(paper__in=passed)
-    if sample:
-        return draw(papers, user_id)
+def next_paper(topic: Topic, papers: Papers, user_id: int) -> int | None:
+    """Hold the best of these papers that no one else holds, and give its membership id."""
     taken = Hold.objects.filter(until__gt=timezone.now()).exclude(user=user_id).values("pk")
     candidates = ranked_ids(topic, papers.exclude(pk__in=taken))[:CANDIDATES]
     return next((pk for pk in candidates if take(pk, user_id)), None)

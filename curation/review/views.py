@@ -5,20 +5,20 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from classification.access import topic_view
 from classification.models import Topic
+from curation.intake.merging import current_id
 from curation.listing.ranking import ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter
-from curation.review.actions import set_tags
+from curation.models import Tag
+from curation.review.actions import add_tags, locked_membership
 from curation.review.card import card_context, paper_context, record_context
-from curation.review.queue import is_time_to_sample, next_paper
+from curation.review.queue import draw, is_time_to_sample, next_paper
 from documents.models import Paper
-
-MAX_TAG_LENGTH = 50
 
 
 def row_for(request: HttpRequest, topic: Topic, **lookup: int) -> Any:
@@ -40,22 +40,22 @@ def next_card(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The next paper's card, or why there is none. The body lists the papers that the screen already has."""
     chosen, user_id = valid_filter(request, topic), request.user.pk or 0
     passed = [int(pk) for pk in re.findall(rb"\d{1,18}", request.body)]
-    papers = chosen.qs if "decision" in chosen.used else chosen.qs.filter(verdict="")
-    mixes_sample_in = chosen.narrowing <= {"side"} and is_time_to_sample(topic, user_id)
-    if request.GET.get("sample") or (mixes_sample_in and papers.exclude(paper__in=passed).exists()):
-        pk = next_paper(topic, topic.papers.filter(decision=""), user_id, passed=passed, sample=True)
+    papers = (chosen.qs if "decision" in chosen.used else chosen.qs.filter(verdict="")).exclude(paper__in=passed)
+    undecided = topic.papers.filter(decision="").exclude(paper__in=passed)
+    if request.GET.get("sample"):
+        pk = draw(undecided, user_id)
     else:
-        pk = next_paper(topic, papers, user_id, passed=passed, sample=False)
+        mixes_sample_in = chosen.narrowing <= {"side"} and is_time_to_sample(topic, user_id) and papers.exists()
+        pk = (draw(undecided, user_id) if mixes_sample_in else None) or next_paper(topic, papers, user_id)
     if pk is None:
-        return render(
-            request, "curation/review_end.html", {"topic": topic, "left": papers.exclude(paper__in=passed).count()}
-        )
+        return render(request, "curation/review_end.html", {"topic": topic, "left": papers.count()})
     return render(request, "curation/card.html", card_context(topic, row_for(request, topic, pk=pk), request.user))
 
 
 @topic_view("viewer")
 @require_safe
 def topic_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    paper_id = current_id(paper_id)
     if not topic.papers.filter(paper=paper_id).exists():
         return redirect("paper", paper_id)
     row, listed = row_for(request, topic, paper_id=paper_id), valid_filter(request, topic).qs
@@ -73,8 +73,8 @@ def topic_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespon
 def paper(request: HttpRequest, paper_id: int) -> HttpResponse:
     """A paper apart from any topic, as the figure browser leads to it."""
     found = get_object_or_404(Paper, pk=paper_id)
-    if merge := found.absorptions.filter(undone_at=None).last():
-        return redirect("paper", merge.kept_id)
+    if (kept_id := current_id(paper_id)) != paper_id:
+        return redirect("paper", kept_id)
     topics = Topic.objects.open_to(request.user).filter(memberships__paper=found, memberships__removed=False)
     return render(request, "curation/paper.html", paper_context(found) | {"topics": topics})
 
@@ -82,26 +82,26 @@ def paper(request: HttpRequest, paper_id: int) -> HttpResponse:
 class RecordForm(forms.Form):
     note = forms.CharField(required=False, max_length=10_000)
     tags = forms.CharField(required=False, max_length=1000)
+    untag = forms.CharField(required=False)
 
     def clean_tags(self) -> list[str]:
-        names = [name.strip() for name in re.split("[,;]", self.cleaned_data["tags"]) if name.strip()]
-        if any(len(name.lower()) > MAX_TAG_LENGTH for name in names):
-            raise forms.ValidationError(f"A tag can have {MAX_TAG_LENGTH} characters. Put commas between tags.")
-        return names
+        return [Tag.name_for(name) for name in re.split("[,;]", self.cleaned_data["tags"]) if name.strip()]
 
 
 @topic_view("viewer")
 @require_http_methods(["GET", "POST"])
 def record(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
     """A paper's tags, notes and history."""
-    membership, form = get_object_or_404(topic.papers, paper=paper_id), RecordForm(request.POST or None)
+    form = RecordForm(request.POST or None)
     if request.method == "POST" and not request.user.has_perm("role.curator"):
         raise PermissionDenied("This needs the curator role.")
-    if form.is_valid():
-        kept = [tag.name for tag in membership.tags.all() if tag.name != request.POST.get("untag")]
-        set_tags(membership, kept + form.cleaned_data["tags"])
-        if text := form.cleaned_data["note"]:
-            membership.notes.create(user_id=request.user.pk, text=text)
-        form = RecordForm()
-    context = record_context(topic, row_for(request, topic, pk=membership.pk), request.user)
-    return render(request, "curation/record.html", context | {"form": form})
+    if form.errors:
+        return JsonResponse(form.errors, status=400)
+    if form.is_bound:
+        with locked_membership(topic, paper_id) as membership:
+            membership.tags.filter(name=form.cleaned_data["untag"]).delete()
+            add_tags(membership, form.cleaned_data["tags"])
+            if text := form.cleaned_data["note"]:
+                membership.notes.create(user_id=request.user.pk, text=text)
+    context = record_context(topic, row_for(request, topic, paper_id=current_id(paper_id)), request.user)
+    return render(request, "curation/record.html", context)

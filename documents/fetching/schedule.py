@@ -52,15 +52,15 @@ def _wait(what: str, state: Lookup.State, misses: int) -> timedelta | None:
 
 
 def show_on_bare_papers(paper_ids: Collection[int]) -> None:
-    """A paper that is still only an identifier is in progress or needs attention, as its lookups stand."""
+    """A paper that has neither text nor a file is in progress or needs attention, as its lookups stand."""
     bare = Paper.objects.filter(pk__in=paper_ids, title="", abstract="", figure_count=0, file_name="")
-    lookups = defaultdict(list)
-    for lookup in Lookup.objects.filter(paper__in=bare).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
+    lookups: dict[int, list[Lookup]] = {pk: [] for pk in bare.values_list("pk", flat=True)}
+    for lookup in Lookup.objects.filter(paper__in=lookups).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
         lookups[lookup.paper_id].append(lookup)
     alike = defaultdict(list)
     for pk, asked in lookups.items():
         waiting = any(lookup.state == Lookup.State.WAITING for lookup in asked)
-        problem = next((lookup.reason for lookup in asked if lookup.reason), "Its record has no title or abstract.")
+        problem = next((lookup.reason for lookup in asked if lookup.reason), "It has no title, abstract or PDF.")
         alike[(Paper.State.WORKING, "") if waiting else (Paper.State.ATTENTION, problem)].append(pk)
     for (state, problem), ids in alike.items():
         Paper.objects.filter(pk__in=ids).update(state=state, problem=problem)

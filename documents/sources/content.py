@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from typing import IO
 
@@ -13,7 +14,6 @@ from documents.sources.records import UnreadableFile, tidy
 # 60,000 abstracts are about 100 MB, and a PDF with all its supplements seldom passes 200 MB.
 MAX_FILE_BYTES = 512 * 2**20
 TOO_LARGE = f"The file holds more than {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
-ENCODINGS = ["utf-8", "windows-1252"]  # in this order, unless a byte-order mark says otherwise
 
 
 def read_whole(file: IO[bytes] | gzip.GzipFile) -> bytes:
@@ -33,10 +33,7 @@ def gunzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
-    if text.count("\0", 0, 1000) > 1:
-        raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"\r\n?", "\n", UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
 
 
 def xml_tree(data: bytes) -> etree._Element:

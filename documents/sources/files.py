@@ -82,6 +82,8 @@ def read_contents(data: bytes) -> list[Record | Table]:
 
 def _read_text(text: str) -> list[Record | Table]:
     head = text[:HEAD_BYTES].lstrip()
+    if head.count("\0", 0, 1000) > 1:
+        raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
     if head.startswith("<"):
         return [*_read_xml(text)]
     if citations.MEDLINE_START.search(head):

@@ -65,7 +65,8 @@ def not_an_identifier(text: str) -> str:
 
 def named_identifiers(text: str) -> Iterator[Identifier]:
     """The identifiers that say what they are, which a bare number does not."""
-    return (found for match in TOKEN.finditer(unquote(text)) if not match["number"] and (found := _identifier(match)))
+    matches = TOKEN.finditer(tidy(unquote(text)))
+    return (found for match in matches if not match["number"] and (found := _identifier(match)))
 
 
 def identifier_in(cell: str, bare_number: Kind | None = "pmid") -> Identifier | None:

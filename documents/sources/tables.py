@@ -10,7 +10,7 @@ from documents.sources import columns
 from documents.sources.fields import record_from
 from documents.sources.grids import DELIMITERS, MAX_COLUMNS, Row, delimited_rows
 from documents.sources.identifiers import KINDS, holds_several
-from documents.sources.records import Record, UnreadableFile
+from documents.sources.records import Record, UnreadableFile, tidy
 
 # Titles, search queries and notes above a header take a few rows, never this many.
 MAX_ROWS_ABOVE_HEADER = 40
@@ -36,7 +36,7 @@ class Table:
         """A distinct name for every column."""
         width = max([len(self.header), *(len(cells) for _, cells in self.rows)])
         headings: list[str] = []
-        for number, heading in zip_longest(range(1, min(width, MAX_COLUMNS) + 1), self.header[:MAX_COLUMNS]):
+        for number, heading in zip_longest(range(1, min(width, MAX_COLUMNS) + 1), map(tidy, self.header[:MAX_COLUMNS])):
             headings.append(heading if heading and heading not in headings else f"{heading or 'Column'} {number}")
         return headings
 
@@ -58,6 +58,8 @@ class Table:
             if len(candidates) > 1:
                 raise AmbiguousLabel(candidates)
             return self.headings.index(candidates[0]) if candidates else None
+        if label_column in self.headings:  # "Relevant" and "Relevant?" may both be there
+            return self.headings.index(label_column)
         names = [columns.plain(heading) for heading in self.headings]
         if columns.plain(label_column) in names:
             return names.index(columns.plain(label_column))

@@ -2,11 +2,11 @@ import pytest
 from django.utils import timezone
 
 from classification.deciding import decide
-from classification.models import Origin
+from classification.models import Origin, Topic
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold
 from jobs.running import work_off
-from tests.factories import add_papers
+from tests.factories import add_paper, add_papers, some_text
 
 
 @pytest.fixture
@@ -84,12 +84,34 @@ def test_a_relevant_paper_below_the_cutoff_is_a_disagreement_with_the_model(trai
     assert worst.pk in admin.get(f"/topics/{trained.pk}/disagreements/").context["ids"]["model"]
 
 
+def test_a_slip_is_still_a_disagreement_once_the_model_has_learned_it(topic, client_for):
+    relevant, irrelevant = add_papers(topic, 30, relevant=True), add_papers(topic, 30, relevant=False)
+    slip = add_paper(topic, title="Zic2 and Foxg1", abstract=f"{some_text(True, 99)} telencephalon holoprosencephaly")
+    verdicts = {row.pk: "relevant" for row in relevant} | {row.pk: "irrelevant" for row in [*irrelevant, slip]}
+    decide(topic, verdicts, None, Origin.IMPORTED)
+    work_off()
+    assert topic.papers.get(pk=slip.pk).prediction.score < 0.8
+    admin, url = client_for("admin"), f"/topics/{topic.pk}/disagreements/"
+    assert slip.pk in admin.get(url).context["ids"]["model"]
+    admin.post(f"{url}{slip.paper_id}/", {"verdict": "irrelevant"})
+    assert slip.pk not in admin.get(url).context["ids"]["model"]
+
+
 def test_notes_and_tags(topic, client_for):
     (row,), client = add_papers(topic, 1, relevant=True), client_for("curator")
     url = f"/topics/{topic.pk}/papers/{row.paper_id}/record/"
     assert "&lt;b&gt;Check" in client.post(url, {"note": "<b>Check Fig. 2", "tags": "Limb, limb; Eye"}).text
     client.post(url, {"untag": "eye"})
     assert [tag.name for tag in row.tags.all()] == ["limb"]
-    refused = client.post(url, {"note": "Kept in the box", "tags": "x" * 51}).text
-    assert "Kept in the box" in refused
-    assert "A tag can have 50 characters" in refused
+    refused = client.post(url, {"note": "Not saved by halves", "tags": "x" * 51})
+    assert (refused.status_code, row.notes.count()) == (400, 1)
+    assert "A tag can have 50 characters" in refused.json()["tags"][0]
+
+
+def test_a_second_reader_of_a_blind_topic_goes_on_when_there_is_nothing_left_to_draw(trained, client_for):
+    Topic.objects.update(blind=True)
+    decide(trained, dict.fromkeys(trained.papers.values_list("pk", flat=True), "relevant"), None)
+    client = client_for("curator")
+    for _ in range(9):
+        say(client, next_row(client, trained), "relevant")
+    assert next_row(client, trained)

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from classification.management.option_flags import add_option_flags, given_options
 from classification.management.set_command import SetCommand
 from classification.methods.catalog import CROSS_VALIDATION, DEFAULT_METHOD, METHODS, PROTOCOLS
 from classification.methods.evaluation.assessment import assess
@@ -8,7 +9,7 @@ from classification.methods.evaluation.labelled_set import LabelledSet
 from classification.methods.evaluation.metrics import METRIC_TITLES
 from classification.methods.evaluation.protocols import make_folds
 
-OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}
+OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}.values()
 
 
 class Command(SetCommand):
@@ -22,12 +23,7 @@ class Command(SetCommand):
         parting = parser.add_mutually_exclusive_group()
         parting.add_argument("--protocol", choices=PROTOCOLS, default=CROSS_VALIDATION)
         parting.add_argument("--split", action="store_true", help="use the set's own train and test parts")
-        for option in OPTIONS.values():
-            flag = "--" + option.name.replace("_", "-")
-            if isinstance(option.default, bool):
-                parser.add_argument(flag, action="store_const", const=True, help=option.title)
-            else:
-                parser.add_argument(flag, choices=option.choices or None, help=option.title)
+        add_option_flags(parser, OPTIONS)
 
     def measure(self, labelled: LabelledSet, options: dict[str, Any]) -> dict[str, Any]:
         papers, labels = labelled.papers, labelled.labels
@@ -35,7 +31,7 @@ class Command(SetCommand):
             folds = [labelled.own_split()]
         else:
             folds = make_folds(options["protocol"], papers, labels, options["folds"], options["rounds"])
-        given = {name: options[name] for name in OPTIONS if options[name] is not None}
+        given = given_options(options, OPTIONS)
         assessment = assess(options["method"], papers, labels, folds, options=given, progress=self.progress)
         if assessment["unscored"]:
             self.note(f"Papers left out because the method has nothing to go on: {assessment['unscored']}.")

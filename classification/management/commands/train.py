@@ -3,6 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from classification.management.option_flags import add_option_flags, given_options
+from classification.management.topics import topic_to_change
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic, TrainedModel
@@ -13,7 +15,6 @@ from classification.reports.running import make_report
 from classification.reports.tables import MEASURES
 from classification.scoring import ask_for_scores, rescore
 from classification.training import request_training, train_model
-from documents.sources.records import tidy
 from jobs.command import DatabaseCommand
 from jobs.models import Job
 from jobs.processes import heartbeat
@@ -31,14 +32,12 @@ class Command(DatabaseCommand):
         parser.add_argument("--topic", required=True, help="the topic's name")
         parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
         parser.add_argument("--promote", action="store_true", help="rank the topic by it, in place of another method")
-        for option in OFFERED_OPTIONS:
-            kind: dict[str, Any] = {"choices": option.choices} if option.choices else {"action": "store_true"}
-            parser.add_argument(f"--{option.name.replace('_', '-')}", default=None, help=option.title, **kind)
+        add_option_flags(parser, OFFERED_OPTIONS)
 
     def handle(self, topic: str, method: str, promote: bool, **options: Any) -> None:
-        given = {option.name: options[option.name] for option in OFFERED_OPTIONS if options[option.name] is not None}
+        given = given_options(options, OFFERED_OPTIONS)
         try:
-            model = request_training(self.topic_named(topic), Recipe.of(method, given), None, promote)
+            model = request_training(topic_to_change(topic), Recipe.of(method, given), None, promote)
         except TrainingError as error:
             raise CommandError(error) from error
         self.finish(f"Training {model.title}", train_model, model.pk)
@@ -50,17 +49,6 @@ class Command(DatabaseCommand):
             self.finish("Cross-validating", make_report, report.pk)
             self.compare(Report.objects.get(pk=report.pk))
         self.say_what_is_in_use(model)
-
-    def topic_named(self, name: str) -> Topic:
-        topic = Topic.objects.filter(name__iexact=tidy(name)).first()
-        if topic is None:
-            known = ", ".join(f"“{other}”" for other in Topic.objects.all())
-            raise CommandError(
-                f"There is no topic “{name}”. " + (f"There are: {known}." if known else "`add` creates one.")
-            )
-        if topic.archived:
-            raise CommandError(f"“{topic}” is archived. An admin can reopen it in its settings.")
-        return topic
 
     def finish(self, step: str, job_type: JobType, key: int) -> None:
         jobs = job_type.jobs(key)

@@ -10,8 +10,10 @@ from django.views.decorators.http import require_POST
 from classification.access import topic_view
 from classification.models import Topic, Verdict
 from curation.intake import report
-from curation.intake.importing import resume_source, retry_import, start_import
-from curation.intake.models import Source, Status
+from curation.intake.importing import start_import
+from curation.intake.models import Import, Source, Status
+from curation.intake.retrying import retry_import
+from curation.intake.sources import resume_source
 from curation.intake.undoing import undo_import
 
 IMPORTS_A_PAGE = 10
@@ -31,6 +33,10 @@ class AddForm(forms.Form):
     )
 
 
+def _import(request: HttpRequest, topic: Topic, import_id: int) -> Import:
+    return get_object_or_404(report.imports_seen_by(topic, request.user), pk=import_id)
+
+
 @topic_view("curator")
 def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
     form = AddForm(request.POST or None)
@@ -40,16 +46,15 @@ def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
             batch = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
             return redirect("intake:import", topic.pk, batch.pk)
         form.add_error("text", "Paste some identifiers, or choose files.")
-    page = Paginator(topic.imports.select_related("user").order_by("-pk"), IMPORTS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    earlier = report.imports_seen_by(topic, request.user).select_related("user").order_by("-pk")
+    page = Paginator(earlier, IMPORTS_A_PAGE).get_page(request.GET.get("page"))
     imports = [(batch, batch.rows.counts()) for batch in page]
     return render(request, "intake/add.html", {"topic": topic, "form": form, "page": page, "imports": imports})
 
 
 @topic_view("curator")
 def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
-    batch, status = get_object_or_404(topic.imports, pk=import_id), request.GET.get("status", "")
+    batch, status = _import(request, topic, import_id), request.GET.get("status", "")
     is_finished, counts = report.is_finished(batch), batch.rows.counts()
     rows = report.rows_of(batch, status).prefetch_related("paper__files", "paper__lookups")
     paginator = Paginator(rows, ROWS_A_PAGE)
@@ -69,7 +74,6 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
         "page": page,
         "rows": [(row, Status(row.status).label, report.activity(row.paper) if row.paper else "") for row in page],
         "may_undo": batch.may_be_undone_by(request.user),
-        "shows_labels": batch.user_id == request.user.pk or not topic.is_blind_for(request.user),
     }
     return render(request, "intake/report.html" if "HX-Request" in request.headers else "intake/import.html", context)
 
@@ -77,7 +81,7 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
 @require_POST
 @topic_view("curator")
 def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpResponse:
-    source = get_object_or_404(Source, pk=source_id, batch__topic=topic)
+    source = get_object_or_404(Source, pk=source_id, batch__in=report.imports_seen_by(topic, request.user))
     resume_source(source, request.POST.get("label_column", ""))
     return redirect("intake:import", topic.pk, source.batch_id)
 
@@ -85,13 +89,13 @@ def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpR
 @require_POST
 @topic_view("curator")
 def retry(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
-    retry_import(get_object_or_404(topic.imports, pk=import_id))
+    retry_import(_import(request, topic, import_id))
     return redirect("intake:import", topic.pk, import_id)
 
 
 @require_POST
 @topic_view("curator")
 def undo(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
-    undo_import(get_object_or_404(topic.imports, pk=import_id), request.user)
+    undo_import(_import(request, topic, import_id), request.user)
     messages.success(request, "The import is being undone. Its papers can be brought back from “Removed”.")
     return redirect("intake:import", topic.pk, import_id)

@@ -11,6 +11,7 @@ from classification.access import topic_view
 from classification.models import Topic, Verdict
 from curation.intake.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
+from curation.intake.report import imports_seen_by
 from curation.intake.undoing import removed_papers
 from documents.fetching.models import Lookup
 from documents.models import Paper
@@ -28,7 +29,7 @@ def _list(request: HttpRequest, topic: Topic, template: str, items: QuerySet[Any
 @topic_view("viewer")
 def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
     places = topic.papers.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
-    faulty = Row.objects.filter(batch__topic=topic, batch__undone_at=None, problem__gt="")
+    faulty = Row.objects.filter(batch__in=imports_seen_by(topic, request.user).filter(undone_at=None), problem__gt="")
     imports = faulty.values("batch", "batch__name", "batch__created_at").annotate(faults=Count("pk")).order_by("-batch")
     return _list(
         request, topic, "attention", places.select_related("paper").order_by("-paper"), imports=imports[:RECENT_IMPORTS]

@@ -10,8 +10,8 @@ from classification.access import topic_view
 from classification.models import Topic
 from curation.intake import duplicates, merging, undoing
 from curation.intake.attaching import attach, set_removed
-from curation.intake.importing import retry_papers
 from curation.intake.models import Merge
+from curation.intake.retrying import retry_papers
 from documents.models import Paper, PaperFile
 from documents.sources.records import UnreadableFile
 

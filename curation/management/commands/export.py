@@ -1,9 +1,9 @@
 import sys
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
-from classification.models import Topic
+from classification.management.topics import topic_named
 from curation.listing.export import FORMATS, records
 from curation.listing.ranking import seen_by
 from jobs.command import DatabaseCommand
@@ -17,9 +17,6 @@ class Command(DatabaseCommand):
         parser.add_argument("--format", choices=FORMATS, default="csv", type=str.lower)
 
     def handle(self, **options: Any) -> None:
-        topic = Topic.objects.filter(name__iexact=options["topic"].strip()).first()
-        if not topic:
-            names = ", ".join(Topic.objects.values_list("name", flat=True)) or "none yet"
-            raise CommandError(f"There is no topic named “{options['topic']}”. Topics: {names}.")
+        topic = topic_named(options["topic"])
         papers = seen_by(topic)
         sys.stdout.buffer.writelines(FORMATS[options["format"]].write(records(topic, papers, papers)))

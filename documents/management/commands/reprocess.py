@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import Q, QuerySet
 
-from documents.extraction.problems import NOTICES
 from documents.models import Paper, PaperFile
 from documents.processing import process
 from documents.sources.identifiers import find_identifiers
@@ -50,7 +49,7 @@ class Command(DatabaseCommand):
         work_until(lambda: not files.exclude(state=PaperFile.State.DONE).exists(), [Queue.PDF, Queue.PANELS])
         for file in files:
             self.say(" ".join([file.name, *(problem["message"] for problem in file.problems)]))
-        return sum(any(problem["name"] not in NOTICES for problem in file.problems) for file in files)
+        return sum(file.has_failed for file in files)
 
 
 def papers_named(name: str) -> QuerySet[Paper]:

@@ -9,9 +9,10 @@ from django.db import connection
 
 from classification.deciding import decide
 from classification.models import Decision, Topic
-from curation.intake import importing
-from curation.intake.importing import Intake, read_source, resume_source
+from curation.intake import sources
+from curation.intake.importing import Intake
 from curation.intake.models import Source
+from curation.intake.sources import read_source, resume_source
 from curation.intake.undoing import bring_back, undo_import
 from curation.listing.export import FORMATS, records
 from curation.listing.ranking import seen_by
@@ -115,7 +116,7 @@ def test_an_interrupted_import_goes_on_where_it_stopped(topic, monkeypatch):
     batch = topic.imports.create()
     Intake(batch).add_file("set.jsonl", io.BytesIO(numbered_set(520)))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(importing, "report_progress", lambda _: 1 / 0)
+        patch.setattr(sources, "report_progress", lambda _: 1 / 0)
         read_source(batch.sources.get().pk)
     assert counts(batch) == {"added": 500}
     for _ in range(2):

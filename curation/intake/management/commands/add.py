@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from django.db import transaction
 from tqdm import tqdm
 
-from classification.models import Topic
+from classification.management.topics import create_if_new, topic_to_change
 from classification.scoring import is_up_to_date
 from curation.intake import report
 from curation.intake.importing import Intake, name_for
@@ -20,7 +19,6 @@ from documents.fetching.tasks import start_lookups
 from documents.sources.archives import files_under
 from documents.sources.identifiers import find_identifiers
 from documents.sources.labels import decision_for
-from documents.sources.records import tidy
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
 from jobs.running import work_until
@@ -51,20 +49,11 @@ class Command(DatabaseCommand):
         parser.add_argument("--label", type=label, help="the decision for papers that come without one")
 
     def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **_: Any) -> None:
-        batch = self.topic_named(tidy(topic)).imports.create(name=name_for(sources), label=label or "")
+        create_if_new(topic)
+        batch = topic_to_change(topic).imports.create(name=name_for(sources), label=label or "")
         self.take_in(Intake(batch, label_column), sources)
         self.finish(batch)
         self.tell(batch)
-
-    def topic_named(self, name: str) -> Topic:
-        longest = Topic._meta.get_field("name").max_length or 0
-        if not 0 < len(name) <= longest:
-            raise CommandError(f"A topic's name must have 1 to {longest} characters.")
-        with transaction.atomic():
-            topic, _ = Topic.objects.get_or_create(name__iexact=name, defaults={"name": name})
-        if topic.archived:
-            raise CommandError(f"“{topic}” is archived. An admin can reopen it in its settings.")
-        return topic
 
     def take_in(self, intake: Intake, sources: list[str]) -> None:
         paths, typed = [], []

@@ -1,10 +1,10 @@
-"""Turning an import's labels into decisions, without overturning anyone's in silence."""
+"""Putting an import's papers in its topic, and turning their labels into decisions without overturning anyone's."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from classification.deciding import decide, in_force
-from classification.models import Decision, Membership, Origin
+from classification.deciding import decide, histories_of, in_force
+from classification.membership import add_to_topic
+from classification.models import Membership, Origin
 from curation.intake.models import Import, Row
 
 CURATOR_DIFFERS = "Labelled {}, but a curator has decided otherwise. The curator's decision stands."
@@ -12,7 +12,19 @@ IMPORT_DIFFERS = "Labelled {}, but {} at {}. The first label stands."
 REPLACES_IMPORT = "Replaces a different label from an earlier import."
 
 
-def record_labels(batch: Import, rows: Sequence[Row], membership_ids: Mapping[int, int]) -> None:
+def enter(batch: Import, rows: list[Row]) -> None:
+    """Put the rows' papers in the topic with their labels, and save the rows."""
+    paper_ids = [row.paper.pk for row in rows if row.paper]
+    here = set(batch.topic.papers.filter(paper__in=paper_ids).values_list("paper_id", flat=True))
+    for row in rows:
+        if row.paper and row.paper.pk not in here:
+            row.is_new = True
+            here.add(row.paper.pk)
+    _record_labels(batch, rows, add_to_topic(batch.topic, paper_ids))
+    Row.objects.bulk_create(rows)
+
+
+def _record_labels(batch: Import, rows: Sequence[Row], membership_ids: Mapping[int, int]) -> None:
     """Decide each labelled row's paper, or tell on the row why not. `membership_ids` are by paper id."""
     labelled = _first_labels(batch, [(row.paper_id, row) for row in rows if row.paper_id and row.decision])
     by_membership = {membership_ids[paper_id]: row for paper_id, row in labelled.items()}
@@ -20,11 +32,12 @@ def record_labels(batch: Import, rows: Sequence[Row], membership_ids: Mapping[in
     standing = dict(decided.values_list("pk", "decision"))
     differing = {pk: row for pk, row in by_membership.items() if standing.get(pk) != row.decision}
     by_curators = _decided_by_curators([pk for pk in differing if pk in standing])
-    for pk, row in differing.items():
-        if pk in by_curators:
-            row.problem = CURATOR_DIFFERS.format(row.decision)
-        elif pk in standing:
-            row.note = REPLACES_IMPORT
+    if not (batch.user and batch.topic.is_blind_for(batch.user)):  # or the report would tell what others decided
+        for pk, row in differing.items():
+            if pk in by_curators:
+                row.problem = CURATOR_DIFFERS.format(row.decision)
+            elif pk in standing:
+                row.note = REPLACES_IMPORT
     verdicts = {pk: row.decision for pk, row in differing.items() if pk not in by_curators}
     decide(batch.topic, verdicts, batch.user_id, Origin.IMPORTED, batch=batch.decisions)
 
@@ -42,7 +55,5 @@ def _first_labels(batch: Import, rows: Sequence[tuple[int, Row]]) -> dict[int, R
 
 
 def _decided_by_curators(membership_ids: Sequence[int]) -> set[int]:
-    histories = defaultdict(list)
-    for step in Decision.objects.filter(membership__in=membership_ids):
-        histories[step.membership_id].append(step)
-    return {pk for pk, steps in histories.items() if any(step.origin != Origin.IMPORTED for step in in_force(steps))}
+    histories = histories_of(membership_ids).items()
+    return {pk for pk, steps in histories if any(step.origin != Origin.IMPORTED for step in in_force(steps))}

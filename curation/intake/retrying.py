@@ -1,0 +1,31 @@
+"""Trying again whatever could not be read or fetched."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from curation.intake.models import Import, Source
+from curation.intake.sources import resume_source
+from documents.fetching import schedule
+from documents.fetching.models import Lookup
+from documents.fetching.tasks import start_lookups
+from documents.models import Paper, PaperFile
+from documents.processing import process
+from jobs.chunks import chunks
+from jobs.models import Priority
+
+
+def retry_import(batch: Import) -> None:
+    for source in batch.sources.filter(state=Source.State.FAILED):
+        resume_source(source, source.label_column)
+    retry_papers(Paper.objects.filter(pk__in=batch.rows.values("paper"), state=Paper.State.ATTENTION))
+
+
+def retry_papers(papers: QuerySet[Paper]) -> None:
+    """Read their faulty files again, and ask again for whatever has not been found."""
+    for some in chunks(list(papers.values_list("pk", flat=True))):
+        with transaction.atomic():
+            for file in PaperFile.objects.filter(paper__in=some, removed_at=None).exclude(problems=[]):
+                process(file, Priority.NORMAL)
+            schedule.ask_again(Lookup.objects.filter(paper__in=some).exclude(state=Lookup.State.FOUND))
+            schedule.show_on_bare_papers(some)
+    start_lookups()

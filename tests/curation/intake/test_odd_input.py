@@ -1,0 +1,46 @@
+"""Input that a database would refuse, or that differs from other input only in its spelling."""
+
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+from classification.models import Topic
+from curation.intake.sources import resume_source
+from tests.curation.intake.reading import counts, decisions
+from tests.factories import add_paper
+
+
+@pytest.mark.parametrize("junk", [r"\u0000", r"\ud800", "%00"])
+def test_an_unstorable_character_in_a_doi_spoils_no_file(add, topic, junk):
+    add(f'{{"doi": "10.1000/a{junk}", "title": "A"}}\n{{"doi": "10.1000/b", "title": "B"}}'.encode())
+    assert decisions(topic, "doi") == {"10.1000/a": "", "10.1000/b": ""}
+
+
+def test_an_unstorable_character_in_a_heading_spoils_no_report(add):
+    assert "no column “verdict”" in add(b"pmid,title,a\0b\n1,A,x", label_column="verdict").rows.get().problem
+
+
+@pytest.mark.parametrize("heading", ["Relevant?", "Relevant " + "to us " * 50 + "now"], ids=["alike", "long"])
+def test_the_chosen_label_column_is_the_one_that_is_read(add, work, topic, heading):
+    batch = add(f"pmid,title,Relevant,{heading}\n1,A,no,yes".encode())
+    resume_source(batch.sources.get(), heading)
+    work()
+    assert counts(batch) == {"added": 1} and decisions(topic) == {"1": "relevant"}
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("typed", ["ÉTUDE  Β", "e\u0301tude β"])
+def test_a_topic_has_one_name_however_it_is_typed(topic, client_for, tmp_path, typed):
+    Topic.objects.update(name="Étude  β")
+    (tmp_path / "set.jsonl").write_text('{"title": "A", "abstract": "B"}')
+    call_command("add", "--topic", typed, str(tmp_path / "set.jsonl"))
+    assert topic.papers.count() == 1
+    admin = client_for("admin")
+    for url in (reverse("api-topics"), reverse("new-topic")):
+        reply = admin.post(url, {"name": typed, "description": "Mice", "target_recall": 0.9})
+        assert "Another topic has this name" in reply.text
+
+
+def test_a_tag_is_measured_as_it_is_stored(topic, client_for):
+    url = reverse("api-tags", args=[topic.pk, add_paper(topic).paper_id])
+    assert client_for("curator").put(url, {"tags": ["İ" * 50]}, "application/json").status_code == 400
