@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import status, viewsets
+from rest_framework import pagination, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -30,13 +30,22 @@ class CuratorViewSet(InTopic, viewsets.ReadOnlyModelViewSet):
     read_role = write_role = "curator"
     refusals = (UnreadableFile, merging.CannotMerge)
 
+    def is_in_topic(self, paper_field: str) -> Exists:
+        """A join would go through the papers' own rows, which are long."""
+        return Exists(self.topic.memberships.filter(paper=OuterRef(paper_field)))
+
     def reply(self, instance: Any, code: int = status.HTTP_200_OK) -> Response:
         instance.refresh_from_db()
         return Response(self.get_serializer(instance).data, code)
 
 
+class FewAtATime(pagination.PageNumberPagination):
+    page_size = 10  # each import's rows are counted
+
+
 class Imports(CuratorViewSet):
     queryset = Import.objects.none()
+    pagination_class = FewAtATime
     serializer_class = serializers.ImportSerializer
 
     def get_queryset(self) -> QuerySet[Import]:
@@ -95,7 +104,7 @@ class Files(CuratorViewSet):
     serializer_class = serializers.AttachedFileSerializer
 
     def get_queryset(self) -> QuerySet[PaperFile]:
-        return PaperFile.objects.filter(paper__memberships__topic=self.topic).order_by("-pk")
+        return PaperFile.objects.filter(self.is_in_topic("paper")).order_by("-pk")
 
     @extend_schema(request=serializers.AttachmentSerializer, responses={201: serializers.AttachedFileSerializer})
     def create(self, request: Request, **_: Any) -> Response:
@@ -122,7 +131,7 @@ class Merges(CuratorViewSet):
     serializer_class = serializers.MergeSerializer
 
     def get_queryset(self) -> QuerySet[Merge]:
-        return Merge.objects.filter(kept__memberships__topic=self.topic).order_by("-pk")
+        return Merge.objects.filter(self.is_in_topic("kept")).order_by("-pk")
 
     def create(self, request: Request, **_: Any) -> Response:
         """Make one paper of two, with the decisions of both."""

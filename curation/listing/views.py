@@ -99,7 +99,7 @@ def bulk(request: HttpRequest, topic: Topic) -> HttpResponse:
     if not form.is_valid():
         raise BadRequest("Choose an action.")
     action, batch, expected = (form.cleaned_data[name] for name in ("action", "batch", "all_matching"))
-    ticked = [pk for pk in request.POST.getlist("paper") if pk.isascii() and pk.isdigit() and len(pk) < 19]
+    ticked = [int(pk) for pk in request.POST.getlist("paper") if pk.isascii() and pk.isdigit() and len(pk) < 19]
     papers = matching if expected else topic.papers.filter(paper__in=ticked)
     if expected and papers.count() != expected:
         messages.error(request, "The list changed after you opened it, so nothing was done. Check it and try again.")
@@ -120,7 +120,7 @@ def download(topic: Topic, matching: Papers, user: Any, file_format: str) -> Str
     if file_format not in FORMATS:
         raise Http404(f"The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[file_format]
-    content = chosen.write(records(topic, matching, seen_by(topic, user)))
+    content = chosen.write(records(matching, seen_by(topic, user)))
     if file_format == "csv":
         content = chain([codecs.BOM_UTF8], content)  # without it, Excel garbles Greek letters
     disposition = content_disposition_header(True, f"{slugify(topic.name) or 'papers'}.{chosen.suffix}")

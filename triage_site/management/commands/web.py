@@ -1,3 +1,4 @@
+import gc
 import threading
 from typing import Any
 
@@ -14,8 +15,13 @@ from triage_site.accounts.links import first_admin_path
 WARM_UP_AFTER_SECONDS = 5  # so that it does not slow the start
 
 
+def warm_up() -> None:
+    model_files.warm_up()
+    gc.freeze()  # or every full collection would walk the libraries' objects, in the middle of someone's request
+
+
 def warm_up_soon(_worker: object) -> None:
-    timer = threading.Timer(WARM_UP_AFTER_SECONDS, model_files.warm_up)
+    timer = threading.Timer(WARM_UP_AFTER_SECONDS, warm_up)
     timer.daemon = True
     timer.start()
 

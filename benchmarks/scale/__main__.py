@@ -1,0 +1,113 @@
+"""Fill installations of each size, and time their long jobs and every page.
+
+    python -m benchmarks.scale SETS FIGURES
+
+SETS is a folder of labelled .jsonl(.gz) sets, some with captions; FIGURES is a folder of figure images.
+PostgreSQL is measured too if DATABASE_URL is set, in new databases on that server.
+"""
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.scale.sites import POSTGRESQL, SQLITE, Outcome, call, installation, peak_megabytes
+from benchmarks.scale.timing import logged_in, milliseconds, p95
+from tests.installation import Installation
+
+WARM_UP_SECONDS = 8  # the web server loads scikit-learn a little after it starts
+Figures = Iterator[tuple[str, str]]  # what was measured, and the result
+
+
+def cost(outcome: Outcome) -> str:
+    return f"{outcome.seconds:.1f} s, {outcome.megabytes:,.0f} MB"
+
+
+def time_import(folder: Path, database: str, sets: Path, size: int) -> Figures:
+    with installation(folder, database) as empty:
+        path = call(empty, "work:write_abstracts", sets, size, size // 10).value
+        yield "Import of abstracts", cost(call(empty, "work:add", path))
+
+
+def time_jobs(site: Installation, _: argparse.Namespace) -> Figures:
+    yield "Training", cost(call(site, "work:train"))
+    yield "Rescoring", cost(call(site, "work:score"))
+    yield "Report, five folds", cost(call(site, "work:report"))
+
+
+def time_exports(site: Installation, _: argparse.Namespace) -> Figures:
+    for file_format in ("csv", "xlsx", "ris", "jsonl", "pmids"):
+        yield f"Export, {file_format}", cost(call(site, "work:export", file_format))
+
+
+def time_pages(site: Installation, options: argparse.Namespace) -> Figures:
+    people = {name: logged_in(key) for name, key in call(site, "pages:sessions").value.items()}
+    groups = call(site, "pages:asks").value
+    web = site.answering(site.start("web", f"--bind=127.0.0.1:{site.port}", "--processes=1"))
+    time.sleep(WARM_UP_SECONDS)
+    for group, asks in groups.items():
+        slow_ends = []
+        for ask in asks:
+            times = [milliseconds(people[ask.who], site.address, ask) for _ in range(options.repeats)]
+            slow_ends.append(p95(times))
+            told = f"first {times[0]:4.0f}, median {median(times):4.0f}, p95 {p95(times):4.0f} ms"
+            print(f"{told}  {ask.who} {ask.address[:100]}", file=sys.stderr)
+        yield f"{group} ({len(asks)} addresses)", f"{median(slow_ends):.0f} / {max(slow_ends):.0f} ms"
+    yield "Web process", f"{peak_megabytes(web.pid):,.0f} MB"
+    site.stop()
+
+
+def check_look_alikes(site: Installation, _: argparse.Namespace) -> Figures:
+    yield "Closest 24 panels found", f"{call(site, 'work:look_alikes_found').value:.0%}"
+
+
+IN_A_FILLED_SITE = {"jobs": time_jobs, "exports": time_exports, "pages": time_pages, "look-alikes": check_look_alikes}
+PARTS = ["import", *IN_A_FILLED_SITE]
+
+
+def measure(folder: Path, database: str, size: int, options: argparse.Namespace) -> Figures:
+    if "import" in options.parts:
+        yield from time_import(folder / f"empty_{database}_{size}", database, options.sets, size)
+    if parts := [part for name, part in IN_A_FILLED_SITE.items() if name in options.parts]:
+        with installation(folder / f"{database}_{size}", database, keep=bool(options.keep)) as site:
+            if not (filled := site.folder / "filled").exists():
+                call(site, "filling:fill", options.sets, options.figures, size)
+                filled.touch()
+            for part in parts:
+                yield from part(site, options)
+
+
+def parsed_options() -> argparse.Namespace:
+    databases = [SQLITE, POSTGRESQL] if os.environ.get("DATABASE_URL") else [SQLITE]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sets", type=Path)
+    parser.add_argument("figures", type=Path)
+    parser.add_argument("--papers", type=int, nargs="+", default=[6_000, 60_000])
+    parser.add_argument("--databases", nargs="+", choices=databases, default=databases)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--repeats", type=int, default=20, help="how often each address is asked for")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the filled installations here, or reuse them")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options, table = parsed_options(), {}
+    columns = list(product(options.databases, options.papers))
+    with TemporaryDirectory() as temporary:
+        for column in columns:
+            for name, figure in measure(Path(options.keep or temporary).resolve(), *column, options):
+                print(*column, name, figure, file=sys.stderr)
+                table.setdefault(name, {})[column] = figure
+    print("| |", " | ".join(f"{database}, {size:,}" for database, size in columns), "|")
+    print("|---" * (len(columns) + 1) + "|")
+    for name, figures in table.items():
+        print(f"| {name} |", " | ".join(figures.get(column, "") for column in columns), "|")
+
+
+if __name__ == "__main__":
+    main()
