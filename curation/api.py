@@ -22,6 +22,7 @@ from curation.listing.ranking import Papers, rows, seen_by, with_details
 from curation.listing.views import download
 from curation.progress.sample import topic_recall
 from curation.review.actions import (
+    add_note,
     decide_paper,
     locked_membership,
     set_tags,
@@ -82,7 +83,7 @@ class RankedPapers(TopicView):
 
     @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
     def get(self, request: Request, **_: Any) -> Response:
-        ids = self.paginate_queryset(self.valid_filter().ranking())
+        ids = self.paginate_queryset(self.valid_filter().ranking()) or []
         page = rows(self.papers.select_related("prediction"), ids)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -135,7 +136,7 @@ class Notes(TopicView, generics.ListCreateAPIView):
 
     def perform_create(self, serializer: Any) -> None:
         with locked_membership(self.topic, self.kwargs["paper_id"]) as membership:
-            serializer.save(membership=membership, user=self.request.user)
+            serializer.instance = add_note(membership, self.request.user, serializer.validated_data["text"])
 
 
 class Tags(TopicView):

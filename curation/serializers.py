@@ -41,7 +41,7 @@ class RankedPaperSerializer(serializers.ModelSerializer):
     figure_words = serializers.ListField(source="paper.figure_words", child=serializers.CharField())
     state = serializers.CharField(source="paper.state")
     problem = serializers.CharField(source="paper.problem")
-    tags = serializers.StringRelatedField(many=True)
+    tags = serializers.ListField(source="tags.all", child=serializers.CharField())
 
     class Meta:
         model = Membership
@@ -52,7 +52,7 @@ class RankedPaperSerializer(serializers.ModelSerializer):
 
 
 class DecisionSerializer(serializers.ModelSerializer):
-    user = serializers.StringRelatedField()
+    user = serializers.CharField(read_only=True, allow_null=True)
 
     class Meta:
         model = Decision
@@ -76,7 +76,7 @@ class UndoSerializer(serializers.Serializer):
 
 
 class NoteSerializer(serializers.ModelSerializer):
-    user = serializers.StringRelatedField()
+    user = serializers.CharField(read_only=True, allow_null=True)
 
     class Meta:
         model = Note
@@ -85,7 +85,10 @@ class NoteSerializer(serializers.ModelSerializer):
 
 
 class TagsSerializer(serializers.Serializer):
-    tags = serializers.ListField(child=serializers.RegexField(r"^[^,;]+$", validators=[Tag.name_for]), max_length=100)
+    tags = serializers.ListField(child=serializers.RegexField(r"^[^,;]+$"), max_length=100)
+
+    def validate_tags(self, typed: list[str]) -> list[str]:
+        return [Tag.name_for(name) for name in typed]
 
 
 class RecallSerializer(serializers.Serializer):

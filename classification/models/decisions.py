@@ -51,7 +51,7 @@ class Decision(models.Model):
 
     objects = AppendOnly.as_manager()
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             refuse()
         super().save(**options)

@@ -32,7 +32,7 @@ def _record_labels(batch: Import, rows: Sequence[Row], membership_ids: Mapping[i
     standing = dict(decided.values_list("pk", "decision"))
     differing = {pk: row for pk, row in by_membership.items() if standing.get(pk) != row.decision}
     by_curators = _decided_by_curators([pk for pk in differing if pk in standing])
-    if not (batch.user and batch.topic.is_blind_for(batch.user)):  # or the report would tell what others decided
+    if not batch.is_blind:
         for pk, row in differing.items():
             if pk in by_curators:
                 row.problem = CURATOR_DIFFERS.format(row.decision)

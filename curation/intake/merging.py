@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from classification import deciding
 from classification.membership import add_to_topic
-from classification.models import Decision, Membership, Topic
+from classification.models import FIRM, Decision, Membership, Topic
 from curation.intake.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
 from documents.fetching import schedule
@@ -20,6 +20,8 @@ from documents.models import Figure, Paper
 from documents.processing import lock_files
 from documents.sources.identifiers import KINDS
 from documents.summary import summarise
+
+OVERRULED = "Labelled {}, but it has turned out to be the same paper as one that is {}. That stands."
 
 
 class CannotMerge(Exception):
@@ -137,6 +139,7 @@ def _pass_place(step: Merge, place: Membership) -> None:
     _write(step, place.notes.all(), membership_id=other.pk)
     _write(step, place.tags.exclude(name__in=other.tags.values("name")), membership_id=other.pk)
     _copy_decisions(step, place, other)
+    _report_overruled_labels(step, place, other)
 
 
 def _copy_decisions(step: Merge, place: Membership, other: Membership) -> None:
@@ -148,6 +151,16 @@ def _copy_decisions(step: Merge, place: Membership, other: Membership) -> None:
     )
     step.copied_decisions += [copy.pk for copy in copies]
     deciding.refresh_standing(place.topic, [other.pk])
+
+
+def _report_overruled_labels(step: Merge, place: Membership, other: Membership) -> None:
+    """Two people who differ make a dispute, but an imported label just gives way."""
+    standing = Membership.objects.get(pk=other.pk).decision
+    for before in (place, other):
+        if {before.decision, standing} == set(FIRM):
+            rows = before.paper.import_rows.filter(batch__topic=place.topic, decision=before.decision, problem="")
+            told = [row.pk for row in rows if not row.batch.is_blind]
+            _write(step, rows.filter(pk__in=told), problem=OVERRULED.format(before.decision, standing))
 
 
 def _refresh(step: Merge) -> None:

@@ -57,6 +57,11 @@ class Import(models.Model):
     undone_at = models.DateTimeField(null=True)
     undone_by = user_field()
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether its report must keep other people's decisions from whoever made it."""
+        return self.user is not None and self.topic.is_blind_for(self.user)
+
     def may_be_undone_by(self, user: Any) -> bool:
         return self.user_id == user.pk or user.has_perm("role.admin")
 

@@ -7,11 +7,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from classification.models import Topic
 from curation.intake.models import Import, Source, Status
 from documents.fetching.models import Lookup
+from documents.fetching.steps import OTHER_PAPER
 from documents.fetching.tasks import identify
 from documents.models import Paper, PaperFile
 from jobs.models import Job
 
 LONG_TEXT = ("paper__abstract", "paper__captions", "paper__entities", "paper__authors")
+NAMED_MISMATCHES = 20
 
 
 def imports_seen_by(topic: Topic, user: Any) -> QuerySet[Import]:
@@ -58,6 +60,21 @@ def has_failures(batch: Import) -> bool:
         if not files or any(file.has_failed for file in files):
             return True
     return False
+
+
+def mismatch_warning(batch: Import) -> str:
+    """These papers count as added, though they have only what their rows said of them."""
+    refused = lookups_of(batch).filter(reason=OTHER_PAPER, from_file=False).order_by("pk")
+    identifiers = list(refused.values_list("paper__pmid", "paper__pmcid", "paper__doi"))
+    if not identifiers:
+        return ""
+    named = ", ".join(
+        f"PMID {pmid}" if pmid else pmcid or doi or "" for pmid, pmcid, doi in identifiers[:NAMED_MISMATCHES]
+    )
+    return (
+        f"PubMed has another title for {len(identifiers):,} of these papers, so nothing was fetched for them. "
+        f"Check {named}{' and the rest' * (len(identifiers) > NAMED_MISMATCHES)}."
+    )
 
 
 def activity(paper: Paper) -> str:

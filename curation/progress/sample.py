@@ -26,7 +26,7 @@ def topic_recall(topic: Topic) -> TopicRecall | None:
     """
     papers = topic.papers
     draws = papers.filter(origin=Origin.SAMPLED, decision__in=FIRM)
-    times = sorted(draws.values_list("decided_at", flat=True))  # type: ignore[type-var]
+    times = sorted(filter(None, draws.values_list("decided_at", flat=True)))
     if not times:
         return None
     positions = range(0, len(times), -(-len(times) // STARTS_TRIED))

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from classification.deciding import decide, undo
 from classification.models import Decision, Membership, Origin, Topic
 from curation.intake.merging import current_id
-from curation.models import Hold, Tag
+from curation.models import Hold, Note, Tag
 
 
 @contextmanager
@@ -32,6 +32,10 @@ def take_back(topic: Topic, user: Any, **which: Any) -> int:
     return undo(topic, Decision.objects.filter(user=user, **which).exclude(origin=Origin.IMPORTED), user.pk)
 
 
+def add_note(membership: Membership, user: Any, text: str) -> Note:
+    return membership.notes.create(user=user, text=text)
+
+
 def add_tags(membership: Membership, names: Iterable[str]) -> None:
     tags = (Tag(membership=membership, name=Tag.name_for(name)) for name in names)
     Tag.objects.bulk_create(tags, ignore_conflicts=True)
@@ -48,6 +52,6 @@ def visible_decisions(topic: Topic, membership: Membership, user: Any) -> list[D
     return list(steps.filter(user=user).exclude(origin=Origin.IMPORTED) if topic.is_blind_for(user) else steps)
 
 
-def visible_notes(topic: Topic, membership: Membership, user: Any) -> list[Any]:
+def visible_notes(topic: Topic, membership: Membership, user: Any) -> list[Note]:
     notes = membership.notes.select_related("user").order_by("pk")
     return list(notes.filter(user=user) if topic.is_blind_for(user) else notes)

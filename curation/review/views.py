@@ -15,7 +15,7 @@ from curation.intake.merging import current_id
 from curation.listing.ranking import ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter
 from curation.models import Tag
-from curation.review.actions import add_tags, locked_membership
+from curation.review.actions import add_note, add_tags, locked_membership
 from curation.review.card import card_context, paper_context, record_context
 from curation.review.queue import draw, is_time_to_sample, next_paper
 from documents.models import Paper
@@ -102,6 +102,6 @@ def record(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
             membership.tags.filter(name=form.cleaned_data["untag"]).delete()
             add_tags(membership, form.cleaned_data["tags"])
             if text := form.cleaned_data["note"]:
-                membership.notes.create(user_id=request.user.pk, text=text)
+                add_note(membership, request.user, text)
     context = record_context(topic, row_for(request, topic, paper_id=current_id(paper_id)), request.user)
     return render(request, "curation/record.html", context)

@@ -14,7 +14,7 @@ from documents.sources.records import Record
 
 MEDLINE_START = re.compile(r"^PMID- ?\d+\s+[A-Z]{2,4} *- ", re.MULTILINE)
 RIS_START = re.compile(r"^TY {1,2}-", re.MULTILINE)
-MEDLINE_TAG = re.compile(r"^(?=[A-Z \xa0]{4}-)([A-Z]{2,4})[ \xa0]*-(?=\s|$)", re.MULTILINE)
+MEDLINE_TAG = re.compile(r"^(?=[A-Z \xa0]{4}[-–])([A-Z]{2,4})[ \xa0]*[-–](?=\s|$)", re.MULTILINE)
 RIS_TAG = re.compile(r"^([A-Z][A-Z0-9])[ \xa0]{1,2}[-–](?=\s|$)", re.MULTILINE)
 
 

@@ -64,6 +64,7 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
         "topic": topic,
         "batch": batch,
         "is_finished": is_finished,
+        "warning": report.mismatch_warning(batch) if is_finished else "",
         "status": status,
         "total": sum(counts.values()),
         "settled": sum(counts.values()) - counts[Status.WORKING],

@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from classification.models import Topic
 from tests.curation.intake.reading import decisions
@@ -36,6 +37,15 @@ def test_add_does_the_rest_and_then_fails(topic, tmp_path, literature, capsys):
     said = capsys.readouterr().err
     assert "1 added, 0 already here, 3 need attention" in said
     assert "PMC5.pdf: There is no such file" in said and "PMID 99" in said and "--label-column" in said
+
+
+def test_a_pmid_whose_record_has_another_title_is_pointed_out(topic, tmp_path, literature, capsys, client_for):
+    literature.articles = [Article("1", "Formate assay in body fluids of rats"), Article("2", "Sox9 in the limb")]
+    (tmp_path / "sheet.csv").write_text("pmid,title\n1,Shh in the limb\n2,Sox9 in the limb")
+    call_command("add", "--topic", topic.name, str(tmp_path / "sheet.csv"))
+    page = client_for("curator").get(reverse("intake:import", args=[topic.pk, topic.imports.get().pk]))
+    for said in (capsys.readouterr().err, page.text):
+        assert "PubMed has another title for 1 of these papers" in said and "PMID 1." in said
 
 
 def test_check_services_names_the_one_that_fails(literature, capsys):

@@ -110,6 +110,14 @@ def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, 
     assert decisions(other) == {"30237511": "relevant"}
 
 
+def test_a_label_that_a_merge_overrules_is_reported(add, topic, admin, in_pubmed):
+    batch = add(b"id,label\n30237511,yes\n10.1000/a,no")
+    (overruled,) = batch.rows.exclude(problem="")
+    assert overruled.decision != topic.papers.get().decision and "same paper" in overruled.problem
+    undo_merge(Merge.objects.get(), admin.pk)
+    assert not batch.rows.exclude(problem="").exists()
+
+
 def test_a_preprint_is_offered_merged_and_known_by_its_old_doi(add, topic):
     add(PREPRINT_AND_ARTICLE)
     ((preprint, article),) = offered(topic)

@@ -156,3 +156,8 @@ def test_real_exports(shared, name):
     filled = Counter(field for record in records for field in (*fields, "problem") if getattr(record, field))
     assert (len(records), *(filled[field] for field in fields)) == REAL_EXPORTS[name]
     assert not filled["problem"]
+
+
+def test_medline_keeps_a_field_whose_hyphen_a_word_processor_made_a_dash():
+    (record,) = read_records("PMID- 1\nOWN - NLM\nTI  – Sox9 in the limb\nAB  - Text".encode())
+    assert (record.title, record.abstract) == ("Sox9 in the limb", "Text")

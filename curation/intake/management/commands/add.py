@@ -109,6 +109,8 @@ class Command(DatabaseCommand):
             self.say("Name the label column with --label-column.")
         if replaced := batch.rows.exclude(note="").count():
             self.say(f"{replaced:,} labels replace different ones from an earlier import.")
+        if warning := report.mismatch_warning(batch):
+            self.say(warning)
         if failed := report.lookups_of(batch).filter(state=Lookup.State.FAILED).values("paper").distinct().count():
             self.say(f"PubMed or PMC could not be asked about {failed:,} papers, and will be asked again.")
         self.say(
