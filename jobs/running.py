@@ -43,7 +43,10 @@ def claim(queues: Sequence[str]) -> list[Job]:
             attempts=F("attempts") + 1,
             heartbeat_at=timezone.now(),
         ):
-            return list(Job.objects.filter(claim=token).order_by("id"))
+            claimed = list(Job.objects.filter(claim=token).order_by("id"))
+            if first.attempts == 0:  # twins that were queued at one instant are all served by this run
+                Job.objects.due().filter(key__in=[job.key for job in claimed]).delete()
+            return claimed
     return []
 
 

@@ -5,6 +5,7 @@ from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy
+from sqlalchemy.exc import IntegrityError
 
 
 class Channel(sqlalchemy.Channel):
@@ -20,6 +21,13 @@ class Channel(sqlalchemy.Channel):
         except Empty:
             self.last_found_empty = changed_at
             raise
+
+    def _get_or_create(self, queue: str) -> Any:
+        try:
+            return super()._get_or_create(queue)
+        except IntegrityError:  # another process has just created it; left alone, this would end the worker
+            self.session.rollback()
+            return super()._get_or_create(queue)
 
 
 class Transport(sqlalchemy.Transport):

@@ -145,6 +145,21 @@ def test_the_end_of_a_job_is_recorded_once_the_database_is_back(declare):
 
 
 @pytest.mark.django_db(transaction=True)
+def test_asking_for_a_job_never_waits_for_another_asker_and_one_run_serves_both(declare):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time.")
+    runs = []
+    refit = declare(lambda: runs.append(1))
+    refit.enqueue()
+    with ThreadPoolExecutor(1) as other, transaction.atomic():
+        refit.enqueue()
+        other.submit(lambda: (refit.enqueue(), connection.close())).result(timeout=60)
+    assert Job.objects.count() == 2
+    work_off()
+    assert (runs, outcomes()) == ([1], [("done", 1)])
+
+
+@pytest.mark.django_db(transaction=True)
 def test_workers_that_race_never_share_a_job(declare):
     done, start = [], threading.Barrier(4)
     note = declare(lambda number: done.append(number))
