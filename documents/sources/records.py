@@ -46,7 +46,9 @@ class Record:
 
     @property
     def has_content(self) -> bool:
-        return bool(self.title or self.abstract or self.captions or self.figure_words)
+        """Exports name an unread PDF by its file. Scored as a title, that would sink a paper nobody has seen."""
+        has_title = self.title and not self.title.lower().endswith(".pdf")
+        return bool(has_title or self.abstract or self.captions or self.figure_words)
 
 
 def tidy(text: str) -> str:

@@ -76,6 +76,13 @@ def test_an_export_can_be_imported_again(topic, papers, client_for, file_format)
         assert [record.title for record in records][:3] == [TITLES[name] for name in ("limb", "knockout", "trial")]
 
 
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "ris", "jsonl"])
+def test_an_unread_pdfs_file_name_does_not_come_back_as_a_title(topic, papers, client_for, file_format):
+    Paper.objects.filter(pk=papers["unread"].paper_id).update(pmid=None, file_name="Locked.PDF")
+    records = records_in(read_contents(download(client_for("viewer"), topic, file_format)))
+    assert [record.has_content for record in records] == [True, True, True, False]
+
+
 def test_titles_stay_text_in_a_spreadsheet(topic, papers, client_for):
     client = client_for("viewer")
     table = list(csv.DictReader(io.StringIO(download(client, topic, "csv").decode("utf-8-sig"))))
