@@ -1,6 +1,6 @@
 // Uploads dropped files one to a request, so that there is no limit to their number and each shows its progress.
 
-import { request, showError } from "./site.js";
+import { csrfToken, LOGGED_OUT, request, showError } from "./site.js";
 
 const AT_ONCE = 3;
 const CLUTTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$)/i;
@@ -55,12 +55,13 @@ function send(upload) {
   body.append("preview", "true");
   const call = new XMLHttpRequest(); // fetch cannot report an upload's progress
   call.open("POST", `${form.dataset.imports}${batch.id}/files/`);
-  call.setRequestHeader("X-CSRFToken", form.elements.csrfmiddlewaretoken.value);
+  call.setRequestHeader("X-CSRFToken", csrfToken());
+  call.responseType = "json";
   call.upload.onprogress = ({ loaded, total }) => (line.querySelector("progress").value = loaded / total);
   call.onloadend = () => {
     sending -= 1;
     if (call.status === 204) line.remove();
-    else offerRetry(upload, call.status ? `the server answered ${call.status}` : "the file or the server cannot be reached");
+    else offerRetry(upload, whyItFailed(call));
     showReport(batch);
     sendMore();
   };
@@ -68,9 +69,14 @@ function send(upload) {
   call.send(body);
 }
 
+function whyItFailed({ status, response }) {
+  if (!status) return "The file or the server cannot be reached.";
+  return status === 401 ? LOGGED_OUT : (response?.detail ?? `The server answered ${status}.`);
+}
+
 function offerRetry(upload, reason) {
   const { file, line } = upload;
-  line.querySelector("span").textContent = `${file.name}: ${reason}.`;
+  line.querySelector("span").textContent = `${file.name}: ${reason}`;
   line.querySelector("progress").hidden = true;
   const button = line.querySelector("button");
   button.hidden = false;

@@ -8,6 +8,11 @@ filters?.querySelector("[aria-controls]").addEventListener("click", ({ currentTa
   currentTarget.setAttribute("aria-expanded", !isHidden);
 });
 
+// The browser's copy of the list would not show what was decided since.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted || performance.getEntriesByType("navigation")[0].type === "back_forward") location.reload();
+});
+
 // Empty filters stay out of the address, which people pass around.
 filters?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);

@@ -7,10 +7,12 @@ import { request, showError } from "./site.js";
 const CARDS_AHEAD = 2; // more would keep papers from teammates and lag behind each refit
 const CARDS_BEHIND = 30;
 const FIGURES_AHEAD = 4;
+const VERDICTS = ["relevant", "irrelevant", "maybe"];
 
 const [deck, status, unsaved] = ["deck", "status", "unsaved"].map((id) => document.getElementById(id));
 const button = (action) => document.querySelector(`[data-does="${action}"]`);
 const titleOf = (card) => card.querySelector("h1").textContent;
+const focusTitle = () => current.querySelector("h1").focus({ preventScroll: true });
 const isAlone = !deck.dataset.next;
 
 const passed = [];
@@ -64,14 +66,14 @@ function show(card) {
   card.hidden = false;
   document.getElementById("zoom").close();
   scrollTo(0, 0);
-  card.querySelector("h1").focus({ preventScroll: true });
+  focusTitle();
   if (deck.children.length - cardsAhead() > CARDS_BEHIND) deck.firstElementChild.remove();
   showButtons();
   loadAhead();
 }
 
 function showButtons() {
-  for (const verdict of ["relevant", "irrelevant", "maybe"]) {
+  for (const verdict of VERDICTS) {
     button(verdict)?.setAttribute("aria-pressed", current.dataset.verdict === verdict);
     button(verdict)?.toggleAttribute("disabled", !current.dataset.paper);
   }
@@ -145,6 +147,26 @@ function undo() {
   });
 }
 
+// Notes and tags
+
+const typedBoxes = () => [...(current?.querySelectorAll(".record form [name]") ?? [])].filter((box) => box.value.trim());
+
+function saveNote() {
+  const [card, boxes] = [current, typedBoxes()];
+  if (!boxes.length) return;
+  const { form } = boxes[0];
+  const typed = new FormData(form);
+  form.reset();
+  outbox.add({
+    name: `your note or tags for “${titleOf(card)}”`,
+    drop: () => boxes.forEach((box) => (box.value = typed.get(box.name))),
+    async save() {
+      await request(form.action, "POST", typed);
+      afterSaving(card, "Noted");
+    },
+  });
+}
+
 const ACTIONS = {
   relevant: decide,
   irrelevant: decide,
@@ -157,14 +179,26 @@ const ACTIONS = {
   discard: () => outbox.dropFirst(),
 };
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   const action = target.closest("[data-does]")?.dataset.does;
-  if (action && current && !isWaiting) ACTIONS[action](action);
+  if (!action || !current || isWaiting) return;
+  if (clicks > 1 && VERDICTS.includes(action)) return; // a double click must not decide the next paper unseen
+  if (action !== "zoom") saveNote(); // what was typed would otherwise leave the screen with its paper
+  ACTIONS[action](action);
 });
+
+deck.addEventListener("submit", (event) => {
+  if (!event.target.closest(".record")) return;
+  event.preventDefault();
+  saveNote();
+  focusTitle();
+});
+
+addEventListener("beforeunload", (event) => typedBoxes().length && event.preventDefault());
 
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, textarea, select");
-  if (isTyping && event.key === "Escape") current.querySelector("h1").focus({ preventScroll: true });
+  if (isTyping && event.key === "Escape") focusTitle();
   // A key held down must not decide a run of papers unseen.
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   document.querySelector(`#controls [aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`)?.click();

@@ -1,6 +1,14 @@
-// What every page shares: calling the server, saying that it failed, confirming, and the theme.
+// What every page shares: calling the server, saying that it failed, sending forms, and the theme.
+
+export const LOGGED_OUT = "You are logged out. Log in again in another tab, then try again here.";
+const UNREACHABLE = "The server cannot be reached.";
+const RESUBMIT_AFTER_MS = 5000; // sooner than this, a second click is a double click or impatience
 
 const toast = document.getElementById("toast");
+const justSubmitted = new WeakSet();
+
+/** Read afresh each time, since logging in again in another tab changes it. */
+export const csrfToken = () => document.cookie.match(/\bfigtriage_csrf=(\w+)/)?.[1];
 
 export function showError(message) {
   toast.querySelector("span").textContent = message;
@@ -9,13 +17,14 @@ export function showError(message) {
 
 /** Resolves to the reply, or throws an Error whose message a curator can act on. */
 export async function request(url, method = "GET", body = undefined) {
-  const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), Accept: "application/json" };
-  if (body !== undefined) headers["Content-Type"] = "application/json";
-  const options = { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(70_000) };
+  const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
+  const isJson = body !== undefined && !(body instanceof FormData);
+  if (isJson) headers["Content-Type"] = "application/json";
+  const options = { method, headers, body: isJson ? JSON.stringify(body) : body, signal: AbortSignal.timeout(70_000) };
   const reply = await fetch(url, options).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw new Error(UNREACHABLE);
   });
-  if (reply.redirected || reply.status === 401) throw new Error("You are logged out. Log in again in another tab.");
+  if (reply.redirected || reply.status === 401) throw new Error(LOGGED_OUT);
   if (reply.ok) return reply;
   const problems = await reply.json().catch(() => [`The server answered ${reply.status}.`]);
   throw new Error(Object.values(problems).flat().join(" "));
@@ -28,14 +37,32 @@ function switchTheme() {
   document.dispatchEvent(new Event("themechange"));
 }
 
+function onSubmit(event) {
+  const form = event.target;
+  // `form.method` would be the training form's field of that name.
+  if (!form.matches("[method=post]") || event.defaultPrevented) return;
+  const question = event.submitter?.dataset.confirm;
+  if (justSubmitted.has(form) || (question && !confirm(question))) return event.preventDefault();
+  form.elements.csrfmiddlewaretoken.value = csrfToken();
+  justSubmitted.add(form);
+  setTimeout(() => justSubmitted.delete(form), RESUBMIT_AFTER_MS);
+}
+
+/** The login page must not be swapped into a part of this one. */
+function beforeSwap(event) {
+  if (new URL(event.detail.xhr.responseURL).pathname === document.body.dataset.login) {
+    event.preventDefault();
+    showError(LOGGED_OUT);
+  } else if ([LOGGED_OUT, UNREACHABLE].includes(toast.querySelector("span").textContent)) toast.hidden = true;
+}
+
 toast.querySelector("button").addEventListener("click", () => (toast.hidden = true));
 document.getElementById("theme")?.addEventListener("click", switchTheme);
-document.addEventListener("htmx:sendError", () => showError("The server cannot be reached."));
+document.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
+document.addEventListener("htmx:beforeSwap", beforeSwap);
+document.addEventListener("htmx:sendError", () => showError(UNREACHABLE));
 document.addEventListener("htmx:responseError", ({ detail }) => showError(`That failed: the server answered ${detail.xhr.status}.`));
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+document.addEventListener("submit", onSubmit);
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submits]")) target.form.requestSubmit();
 });

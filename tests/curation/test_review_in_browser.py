@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from jobs.running import work_off
+from tests.browsing import log_in
 from tests.factories import add_figure, add_papers
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -95,9 +96,57 @@ def test_search_bulk_decision_and_export(topic, page_for):
         box.check()
     page.get_by_role("button", name="Mark relevant").click()
     expect(page.get_by_text("3 papers marked relevant")).to_be_visible()
-    page.get_by_role("link", name="Relevant 3", exact=True).click()
+    page.get_by_role("link", name="Relevant", exact=True).click()
     page.get_by_role("button", name="Export 3").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         assert [row["decision"] for row in csv.DictReader(file)] == ["relevant"] * 3
+
+
+def test_a_double_click_decides_one_paper(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    expect(page.locator("article.paper")).to_have_count(3)
+    page.get_by_role("button", name="Irrelevant").dblclick()
+    press_for_another_paper(page, "m")
+    expect(page.locator("#status")).to_contain_text("Saved as maybe")
+    assert sorted(decisions(topic).values()) == ["irrelevant", "maybe"]
+
+
+def test_what_is_typed_is_saved_with_the_decision(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    shown(page).get_by_label("Add a note").fill("See Fig. 2")
+    shown(page).get_by_label("Add tags").fill("limb")
+    page.keyboard.press("Escape")
+    row = topic.papers.get(paper=press_for_another_paper(page, "r"))
+    expect(page.locator("#status")).to_contain_text("Saved as relevant")
+    assert (row.notes.get().text, row.tags.get().name) == ("See Fig. 2", "limb")
+
+
+def test_work_is_saved_after_logging_in_again_in_another_tab(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    expect(page.locator("article.paper")).to_have_count(3)
+    page.context.clear_cookies(name="figtriage_session")
+    shown(page).get_by_label("Add a note").fill("See Fig. 2")
+    page.keyboard.press("Escape")
+    paper_id = press_for_another_paper(page, "r")
+    expect(page.locator("#unsaved")).to_contain_text("You are logged out")
+    log_in(page.context.new_page(), "curator")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#unsaved")).to_be_hidden()
+    assert decisions(topic) == {paper_id: "relevant"}
+    assert topic.papers.get(paper=paper_id).notes.get().text == "See Fig. 2"
+    page.errors[:] = [error for error in page.errors if "401" not in error]
+
+
+def test_going_back_to_the_queue_shows_what_was_decided(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/queue/?decision=undecided")
+    page.locator(".about > a").first.click()
+    page.get_by_role("button", name="Maybe").click()
+    expect(page.locator("#status")).to_contain_text("Saved as maybe")
+    page.go_back(wait_until="commit")
+    expect(page.locator("#ticked")).to_have_text("7 papers")

@@ -111,5 +111,5 @@ def test_an_archived_topic_can_be_read_but_not_changed(topic, urls, client_for):
     assert admin.get(urls["ranked-list"]).status_code == 200
     for name in ("api-decisions", "bulk", "intake:add", "models", "paper-record"):
         assert admin.post(urls[name], {"verdict": "relevant"}).status_code == 403
-    assert admin.post(urls["edit-topic"], {"name": topic.name, "target_recall": 0.9}).status_code == 302
+    assert admin.post(urls["edit-topic"], {"name": topic.name, "target_recall": 90}).status_code == 302
     assert admin.post(urls["api-decisions"], {"verdict": "relevant"}).status_code == 201

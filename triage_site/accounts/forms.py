@@ -6,11 +6,14 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from classification.models import Topic
 from triage_site.accounts.models import User
 
+USERNAME_HELP = {"username": "A name without spaces, or an e-mail address."}
+
 
 class FirstAdminForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
+        help_texts = USERNAME_HELP
 
 
 class InviteForm(forms.ModelForm):
@@ -21,6 +24,7 @@ class InviteForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["username", "role"]
+        help_texts = USERNAME_HELP
 
     def save(self, commit: bool = True) -> Any:
         self.instance.set_unusable_password()
