@@ -37,7 +37,7 @@ def test_a_topic_has_one_name_however_it_is_typed(topic, client_for, tmp_path, t
     assert topic.papers.count() == 1
     admin = client_for("admin")
     for url in (reverse("api-topics"), reverse("new-topic")):
-        reply = admin.post(url, {"name": typed, "description": "Mice", "target_recall": 0.9})
+        reply = admin.post(url, {"name": typed, "description": "Mice", "target_recall": 90})
         assert "Another topic has this name" in reply.text
 
 
