@@ -77,6 +77,6 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    ApiToken.objects.filter(pk=token_id, user__pk=request.user.pk).delete()
+    get_object_or_404(User, pk=request.user.pk).api_tokens.filter(pk=token_id).delete()
     messages.success(request, "The token is revoked.")
     return redirect("account")
