@@ -71,7 +71,7 @@ def test_the_whole_job(tmp_path, browser):
         page.goto("/topics/1/queue/")
         page.locator(".about > a").first.click()
         expect(page.locator(".figure .panel[data-type=fluorescence_microscopy]").first).to_be_visible()
-        expect(page.locator(".why")).to_contain_text("Captions")
+        expect(page.locator(".sources")).to_contain_text("Captions")
         assert page.errors == []
 
         rows = list(csv.DictReader(io.StringIO(site.run("export", "--topic", "embryos").stdout)))
