@@ -16,7 +16,7 @@ from documents.extraction.panels import fitting
 from documents.extraction.panels.backbones import MOBILENET
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork, as_batch
-from documents.extraction.panels.typer import best_device, fastest_precision
+from documents.extraction.panels.typer import best_device
 from training.panel_typing import drawn
 from training.panel_typing.augmentation import random_view
 from training.panel_typing.depthwise import freeze_depthwise
@@ -37,14 +37,14 @@ def train_student(examples: Sequence[Example], tokens: Tensor, steps: int) -> Pa
     network = _pretrained().to(device).to(memory_format=torch.channels_last)
     imitation = _Imitation(network.projection.in_features, tokens).to(device)
     labels = torch.tensor([PANEL_TYPES.index(example.type) for example in examples], device=device)
-    chances, step_numbers, precision = _chances(examples), count(1), fastest_precision(torch.device("cpu"))
+    chances, step_numbers = _chances(examples), count(1)
     patches = tokens[:, 1:].unflatten(1, (PATCHES_ACROSS, PATCHES_ACROSS)).numpy()
 
     def loss() -> Tensor:
         step, rows = next(step_numbers), random.choice(len(examples), fitting.BATCH_SIZE, p=chances)
         crops, windows = zip(*(random_view(examples[row], patches[row], random) for row in rows), strict=True)
         batch = as_batch(crops, QUICK_SIDE if step < QUICK_SHARE * steps else network.side, device)
-        with torch.autocast("cpu", enabled=precision == torch.bfloat16):
+        with fitting.mixed_precision():
             maps = network.backbone[:-2](batch)
             typing = fitting.label_loss(network.head(maps.mean((2, 3))), labels[rows])
             seeing = imitation(maps, tokens[rows, 0], windows)

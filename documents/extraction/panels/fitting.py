@@ -8,6 +8,7 @@ from torch.nn.functional import cross_entropy
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.network import EMBEDDING_WIDTH, PanelNetwork
+from documents.extraction.panels.typer import fastest_precision
 
 BATCH_SIZE = 32
 REMEMBERED_PER_TYPE = 150  # 3.5 MB of the shipped weights
@@ -22,6 +23,11 @@ def minimise(loss: Callable[[], Tensor], parameters: Iterable[Tensor], steps: in
         loss().backward()
         optimiser.step()
         schedule.step()
+
+
+def mixed_precision() -> torch.autocast:
+    """bfloat16 on the CPUs that have it, which nearly halves the time to train."""
+    return torch.autocast("cpu", enabled=fastest_precision(torch.device("cpu")) == torch.bfloat16)
 
 
 def balanced_batch(labels: Tensor) -> Tensor:
@@ -40,7 +46,10 @@ def calibrate(network: PanelNetwork, features: Tensor, labels: Tensor) -> None:
 
 @torch.no_grad()
 def fit_projection(network: PanelNetwork, features: Tensor) -> None:
-    """Principal components, half whitened so that an embedding says more than the panel's type."""
+    """Principal components, half whitened so that an embedding says more than the panel's type.
+
+    The strongest come last, where the search for look-alikes expects them.
+    """
     variances, directions = torch.linalg.eigh(features.T.cov())
     weight = (directions * (variances.abs() + 1e-6) ** -0.25).T[-EMBEDDING_WIDTH:]
     network.projection.load_state_dict({"weight": weight, "bias": -weight @ features.mean(0)})

@@ -49,17 +49,17 @@ def fine_tune(
     network: PanelNetwork, crops: Sequence[np.ndarray], labels: Tensor, progress: Callable[[str], None]
 ) -> None:
     device = best_device()
-    network.to(device).train()
+    network.to(device).to(memory_format=torch.channels_last).train()
     early, late = network.backbone[:LAST_BLOCK], network.backbone[LAST_BLOCK:]
     maps, pooled = [], []
-    with torch.no_grad():
+    with torch.no_grad(), fitting.mixed_precision():
         for number, crop in enumerate(crops):
             if number % fitting.BATCH_SIZE == 0:
                 progress(f"VGG16 has seen {number:,} of {len(crops):,} panels")
             early_map = early(as_batch([crop], network.side, device))
             maps.append(early_map.half().cpu())
             pooled.append(late(early_map))
-    features = torch.cat(pooled)
+    features = torch.cat(pooled).float()
     steps, step_numbers = EPOCHS * len(crops) // fitting.BATCH_SIZE, count(1)
 
     def head_loss() -> Tensor:
@@ -70,7 +70,8 @@ def fine_tune(
         progress(f"Fine-tuning VGG16: step {next(step_numbers):,} of {steps:,}")
         rows = fitting.balanced_batch(labels)
         batch = torch.cat([maps[row] for row in rows]).to(device, torch.float32)
-        return fitting.label_loss(network.head(late(batch)), labels[rows].to(device))
+        with fitting.mixed_precision():
+            return fitting.label_loss(network.head(late(batch)), labels[rows].to(device))
 
     # The head first: the gradients of a random one would undo what the block knows.
     fitting.minimise(head_loss, network.head.parameters(), HEAD_STEPS, rate=1e-3)
