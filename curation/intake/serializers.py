@@ -15,12 +15,12 @@ class FilesSerializer(serializers.Serializer):
 
 class NewImportSerializer(FilesSerializer):
     text = serializers.CharField(default="", allow_blank=True, help_text="PMIDs, PMCIDs, DOIs or their links")
-    label = serializers.ChoiceField(Verdict.choices, default="", allow_blank=True)  # type: ignore[assignment]
+    label = serializers.ChoiceField(Verdict.choices, default="", allow_blank=True)
     name = serializers.CharField(default="", allow_blank=True, max_length=255)
 
 
 class ColumnsSerializer(serializers.Serializer):
-    source = serializers.IntegerField()  # type: ignore[assignment]
+    source = serializers.IntegerField()
     label_column = serializers.CharField()
 
 
