@@ -26,7 +26,12 @@ def matching(model: type[Model], text: str) -> RawSQL:
     table = model._meta.db_table
     if connection.vendor == "sqlite":
         return RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query])
-    return RawSQL(f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s)", [query])
+    if model is Figure:
+        return RawSQL(f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s)", [query])
+    # Papers' words are slow to unpack, which the planner does not know. With the query hidden in a subquery it always
+    # takes the index; IS TRUE then keeps it from planning the joins for a handful of papers.
+    by_index = f"SELECT id FROM {table} WHERE words @@ (SELECT websearch_to_tsquery('english', %s))"
+    return RawSQL(f"SELECT id FROM {table} WHERE (id IN ({by_index})) IS TRUE", [query])
 
 
 def create_indexes(using: str, **_: Any) -> None:

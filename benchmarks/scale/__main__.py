@@ -11,6 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import median
@@ -25,7 +26,7 @@ Figures = Iterator[tuple[str, str]]  # what was measured, and the result
 
 
 def cost(outcome: Outcome) -> str:
-    return f"{outcome.seconds:.1f} s, {outcome.megabytes:,.0f} MB"
+    return f"{outcome.seconds:.1f} s ({outcome.cpu_seconds:.1f}), {outcome.megabytes:,.0f} MB"
 
 
 def time_import(folder: Path, database: str, sets: Path, size: int) -> Figures:
@@ -34,10 +35,8 @@ def time_import(folder: Path, database: str, sets: Path, size: int) -> Figures:
         yield "Import of abstracts", cost(call(empty, "work:add", path))
 
 
-def time_jobs(site: Installation, _: argparse.Namespace) -> Figures:
-    yield "Training", cost(call(site, "work:train"))
-    yield "Rescoring", cost(call(site, "work:score"))
-    yield "Report, five folds", cost(call(site, "work:report"))
+def time_job(name: str, site: Installation, _: argparse.Namespace) -> Figures:
+    yield name.capitalize(), cost(call(site, f"work:{name}"))
 
 
 def time_exports(site: Installation, _: argparse.Namespace) -> Figures:
@@ -66,7 +65,12 @@ def check_look_alikes(site: Installation, _: argparse.Namespace) -> Figures:
     yield "Closest 24 panels found", f"{call(site, 'work:look_alikes_found').value:.0%}"
 
 
-IN_A_FILLED_SITE = {"jobs": time_jobs, "exports": time_exports, "pages": time_pages, "look-alikes": check_look_alikes}
+IN_A_FILLED_SITE = {
+    **{name: partial(time_job, name) for name in ("training", "rescoring", "report")},
+    "exports": time_exports,
+    "pages": time_pages,
+    "look-alikes": check_look_alikes,
+}
 PARTS = ["import", *IN_A_FILLED_SITE]
 
 

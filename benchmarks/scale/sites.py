@@ -32,6 +32,7 @@ OFFLINE = {
 class Outcome(NamedTuple):
     value: Any
     seconds: float
+    cpu_seconds: float  # without those of a database server
     megabytes: float  # the process's peak
 
 
@@ -73,9 +74,9 @@ def _call(environment: dict[str, str], name: str, args: tuple[Any, ...]) -> Outc
     django.setup()
     pkgutil.resolve_name("jobs.command:migrate_if_needed")()
     function = pkgutil.resolve_name(f"{__package__}.{name}")
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), time.process_time()
     value = function(*args)
-    return Outcome(value, time.perf_counter() - started, peak_megabytes(os.getpid()))
+    return Outcome(value, time.perf_counter() - started, time.process_time() - cpu, peak_megabytes(os.getpid()))
 
 
 def peak_megabytes(pid: int) -> float:

@@ -31,11 +31,11 @@ def add(path: Path) -> None:
     call_command("add", str(path), topic="Everything")
 
 
-def train() -> None:
+def training() -> None:
     train_model(request_training(Topic.objects.get(pk=1), Recipe.of(), None).pk)
 
 
-def score() -> None:
+def rescoring() -> None:
     Prediction.objects.filter(topic=1).update(unseen_changes=1)
     rescore(1)
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from classification.models import Topic, Verdict
 from curation.intake.report import imports_seen_by
-from curation.listing.ranking import Papers, all_ranked_ids, ranked_ids, seen_by
+from curation.listing.ranking import Papers, all_ranked_ids, has_verdict, ranked_ids, seen_by
 from curation.models import Tag
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
 from documents.models import Paper
@@ -120,7 +120,7 @@ class PaperFilter(filters.FilterSet):
         return papers.filter(paper__in=matching(Paper, text))
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
-        return papers.filter(verdict="" if decision == UNDECIDED else decision)
+        return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))
 
     def by_side(self, papers: Papers, _: str, side: str) -> Papers:
         return on_side(papers, self.topic, side)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Case, F, FloatField, OuterRef, Prefetch, QuerySet, Subquery, Value, When
+from django.db.models import F, FloatField, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from classification.models import Decision, Membership, Origin, Topic
 from jobs.chunks import chunks
@@ -16,10 +17,24 @@ def seen_by(topic: Topic, user: Any = None) -> Papers:
     """Without a user, nothing is hidden."""
     if user is None or not topic.is_blind_for(user):
         return topic.papers.alias(verdict=F("decision"), score=F("prediction__score"))
+    latest = _own_decisions(user).filter(membership=OuterRef("pk")).values("verdict")[:1]
+    return topic.papers.alias(verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()))
+
+
+def has_verdict(topic: Topic, user: Any, verdict: str) -> Q:
+    """Empty means undecided. In a blind topic this starts from the user's few decisions, not from every paper."""
+    if user is None or not topic.is_blind_for(user):
+        return Q(decision=verdict)
+    own = _own_decisions(user)
+    if not verdict:
+        return ~Q(pk__in=own.values("membership"))
+    latest = own.filter(membership=OuterRef("membership")).values("pk")[:1]
+    return Q(pk__in=own.filter(verdict=verdict, pk=Subquery(latest)).values("membership"))
+
+
+def _own_decisions(user: Any) -> QuerySet[Decision]:
     own = Decision.objects.not_undone().filter(user=user).exclude(origin=Origin.IMPORTED)
-    latest = own.filter(membership=OuterRef("pk")).order_by("-created_at", "-pk").values("verdict")[:1]
-    verdict = Case(When(pk__in=own.values("membership"), then=Subquery(latest)), default=Value(""))
-    return topic.papers.alias(verdict=verdict, score=Value(None, FloatField()))
+    return own.order_by("-created_at", "-pk")
 
 
 def ranked_ids(topic: Topic, papers: Papers) -> QuerySet[Membership, int]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from classification.access import topic_view
 from classification.models import Topic
 from curation.intake.merging import current_id
-from curation.listing.ranking import ranked_ids, seen_by, with_details
+from curation.listing.ranking import has_verdict, ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter
 from curation.models import Tag
 from curation.review.actions import add_note, add_tags, locked_membership
@@ -40,7 +40,8 @@ def next_card(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The next paper's card, or why there is none. The body lists the papers that the screen already has."""
     chosen, user_id = valid_filter(request, topic), request.user.pk or 0
     passed = [int(pk) for pk in re.findall(rb"\d{1,18}", request.body)]
-    papers = (chosen.qs if "decision" in chosen.used else chosen.qs.filter(verdict="")).exclude(paper__in=passed)
+    listed = chosen.qs if "decision" in chosen.used else chosen.qs.filter(has_verdict(topic, request.user, ""))
+    papers = listed.exclude(paper__in=passed)
     undecided = topic.papers.filter(decision="").exclude(paper__in=passed)
     if request.GET.get("sample"):
         pk = draw(undecided, user_id)
