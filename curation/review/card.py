@@ -1,5 +1,6 @@
 """Everything that one screen shows of a paper."""
 
+import re
 from typing import Any
 
 from classification.explaining import Term, explain
@@ -36,6 +37,7 @@ def record_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
 
 
 def telling(terms: list[Term]) -> list[Term]:
+    terms = [term for term in terms if re.search(r"\w\w", term.name)]  # a panel's letter tells a curator nothing
     strongest = max((abs(term.weight) for term in terms), default=0)
     return [term for term in terms if abs(term.weight) >= FAINTEST_TERM * strongest]
 
