@@ -15,12 +15,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.scale import collection
 from benchmarks.scale.sites import call, installation, peak_megabytes
 from benchmarks.scale.timing import p95
-from tests.browsing import launched, watched_page
 from tests.installation import Installation
 
 REPEATS = 5
@@ -63,13 +62,13 @@ def add_and_train(site: Installation, topic: str, path: Path) -> None:
     site.run("train", "--topic", topic)
 
 
-def start_afresh(site: Installation, browser: Any) -> Page:
+def start_afresh(site: Installation, browser: Browser) -> Page:
     """A running site that has nothing left to do, and an admin's page on it."""
     site.serve()
     site.wait_for_workers()
     time.sleep(SETTLING_SECONDS)
     wait_for_work(site)
-    page = watched_page(browser, site.address)
+    page = browser.new_page(base_url=site.address)
     session = call(site, "pages:sessions").value["admin"]
     page.context.add_cookies([{"name": "figtriage_session", "value": session, "url": site.address}])
     return page
@@ -146,7 +145,8 @@ def main() -> None:
     def abstracts(site: Installation, count: int, labelled: int) -> Path:
         return collection.write_set(site.folder / "set.jsonl", collection.papers(records, count), labelled)
 
-    with TemporaryDirectory() as folder, launched(shutil.which("chromium")) as browser:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with installation(Path(folder, "small")) as site:
             print(f"--help: {spread([seconds(site.run, '--help') for _ in range(REPEATS)])}")
             add_and_train(site, "Small", abstracts(site, SMALL_TOPIC, SMALL_TOPIC // 2))
