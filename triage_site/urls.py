@@ -1,5 +1,7 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularAPIView
+
+from triage_site.api_reference import api_reference
 
 urlpatterns = [
     path("", include("triage_site.accounts.urls")),
@@ -7,6 +9,6 @@ urlpatterns = [
     path("", include("curation.urls")),
     path("", include("classification.urls")),
     path("", include("documents.urls")),
-    path("api/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
+    path("api/", api_reference, name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
