@@ -84,7 +84,7 @@ class RankedPapers(TopicView):
     @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
     def get(self, request: Request, **_: Any) -> Response:
         ids = self.paginate_queryset(self.valid_filter().ranking()) or []
-        page = rows(self.papers.select_related("prediction"), ids)
+        page = rows(self.topic, request.user, ids, "prediction")
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

@@ -45,8 +45,8 @@ def report() -> None:
 
 
 def export(file_format: str) -> None:
-    papers = seen_by(Topic.objects.get(pk=1))
-    deque(FORMATS[file_format].write(records(papers, papers)), maxlen=0)
+    topic = Topic.objects.get(pk=1)
+    deque(FORMATS[file_format].write(records(topic, seen_by(topic))), maxlen=0)
 
 
 def look_alikes_found(searches: int = 30, top: int = 24) -> float:

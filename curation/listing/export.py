@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
-from classification.models import Verdict
+from classification.models import Topic, Verdict
 from classification.spreadsheets import safe_cell
 from curation.listing.ranking import Papers, all_ranked_ids, rows
 from jobs.chunks import chunks
@@ -20,9 +20,9 @@ LABELS: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}
 Record = dict[str, Any]
 
 
-def records(matching: Papers, papers: Papers) -> Iterator[Record]:
+def records(topic: Topic, matching: Papers, user: Any = None) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
-    for rank, row in enumerate(rows(papers, all_ranked_ids(matching)), 1):
+    for rank, row in enumerate(rows(topic, user, all_ranked_ids(matching)), 1):
         paper = row.paper
         yield {
             "rank": rank,

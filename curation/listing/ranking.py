@@ -15,10 +15,14 @@ Papers = QuerySet[Any]
 
 def seen_by(topic: Topic, user: Any = None) -> Papers:
     """Without a user, nothing is hidden."""
+    return _as_seen(topic.papers, topic, user)
+
+
+def _as_seen(papers: Papers, topic: Topic, user: Any) -> Papers:
     if user is None or not topic.is_blind_for(user):
-        return topic.papers.alias(verdict=F("decision"), score=F("prediction__score"))
+        return papers.alias(verdict=F("decision"), score=F("prediction__score"))
     latest = _own_decisions(user).filter(membership=OuterRef("pk")).values("verdict")[:1]
-    return topic.papers.alias(verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()))
+    return papers.alias(verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()))
 
 
 def has_verdict(topic: Topic, user: Any, verdict: str) -> Q:
@@ -52,8 +56,10 @@ def with_details(papers: Papers) -> Papers:
     return papers.annotate(verdict=F("verdict"), score=F("score")).select_related("paper").prefetch_related("tags")
 
 
-def rows(papers: Papers, ids: Sequence[int], *prefetch: Prefetch) -> Iterator[Any]:
-    """The memberships with these ids, in this order, read a chunk at a time."""
+def rows(topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str) -> Iterator[Any]:
+    """The topic's memberships with these ids, in this order, read a chunk at a time."""
+    # By id alone: told the topic too, SQLite would read all of it for each chunk.
+    papers = _as_seen(Membership.objects.filter(removed=False), topic, user)
     for some in chunks(ids):
         found = with_details(papers).prefetch_related(*prefetch).in_bulk(some)
         yield from (found[pk] for pk in some if pk in found)

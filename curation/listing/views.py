@@ -44,7 +44,7 @@ def valid_filter(request: Any, topic: Topic) -> PaperFilter:
 def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     pictured = Figure.objects.filter(shown=True).exclude(thumbnail="").order_by("pk").only("paper", "figure_word")
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
-    found = list(rows(seen_by(topic, request.user), ids, thumbnails))
+    found = list(rows(topic, request.user, ids, thumbnails))
     for upper, lower in pairwise(found):
         lower.is_first_below_cutoff = lower.score is not None and lower.score < (topic.cutoff or 0) <= (
             upper.score or 0
@@ -120,7 +120,7 @@ def download(topic: Topic, matching: Papers, user: Any, file_format: str) -> Str
     if file_format not in FORMATS:
         raise Http404(f"The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[file_format]
-    content = chosen.write(records(matching, seen_by(topic, user)))
+    content = chosen.write(records(topic, matching, user))
     if file_format == "csv":
         content = chain([codecs.BOM_UTF8], content)  # without it, Excel garbles Greek letters
     disposition = content_disposition_header(True, f"{slugify(topic.name) or 'papers'}.{chosen.suffix}")

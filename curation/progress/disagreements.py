@@ -13,7 +13,7 @@ from classification.access import topic_view
 from classification.deciding import in_force
 from classification.models import FIRM, Decision, Topic
 from classification.second_guessing import doubted
-from curation.listing.ranking import rows, seen_by
+from curation.listing.ranking import rows
 from curation.review.actions import decide_paper
 
 PAPERS_A_PAGE = 40
@@ -25,7 +25,7 @@ def disagreements(request: HttpRequest, topic: Topic) -> HttpResponse:
     ids = {"people": list(disputed.values_list("pk", flat=True)), "model": list(scores)}
     kind = "model" if request.GET.get("with") == "model" else "people"
     page = Paginator(ids[kind], PAPERS_A_PAGE).get_page(request.GET.get("page"))
-    found = rows(seen_by(topic), list(page), Prefetch("decisions", Decision.objects.select_related("user")))
+    found = rows(topic, request.user, list(page), Prefetch("decisions", Decision.objects.select_related("user")))
     context = {"topic": topic, "kind": kind, "ids": ids, "page": page, "may_decide": not topic.archived}
     context["rows"] = [(row, scores.get(row.pk, row.score), in_force(row.decisions.all())) for row in found]
     return render(request, "curation/disagreements.html", context)

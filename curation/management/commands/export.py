@@ -18,5 +18,4 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         topic = topic_named(options["topic"])
-        papers = seen_by(topic)
-        sys.stdout.buffer.writelines(FORMATS[options["format"]].write(records(papers, papers)))
+        sys.stdout.buffer.writelines(FORMATS[options["format"]].write(records(topic, seen_by(topic))))
