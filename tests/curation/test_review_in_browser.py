@@ -146,6 +146,7 @@ def test_going_back_to_the_queue_shows_what_was_decided(topic, page_for):
     page = page_for("curator")
     page.goto(f"/topics/{topic.pk}/queue/?decision=undecided")
     page.locator(".about > a").first.click()
+    page.wait_for_url("**/papers/**")  # until it has loaded, its buttons do nothing
     page.get_by_role("button", name="Maybe").click()
     expect(page.locator("#status")).to_contain_text("Saved as maybe")
     page.go_back(wait_until="commit")
