@@ -35,7 +35,8 @@ def field(name: str, schema: Schema, required: bool = False) -> dict[str, Any]:
 
 def fields(body: Schema, marks_required: bool = False) -> list[dict[str, Any]]:
     """Of a request or reply; for a list or a page of results, those of one item."""
-    schema = resolved(next(iter(body.get("content", {}).values()), {}).get("schema", {}))
+    content: Schema = next(iter(body.get("content", {}).values()), {})
+    schema = resolved(content.get("schema", {}))
     if "next" in schema.get("properties", {}):
         schema = schema["properties"]["results"]
     schema = resolved(schema.get("items", schema))
@@ -56,7 +57,7 @@ def described(method: str, path: str, operation: Schema) -> dict[str, Any]:
 
 @require_safe
 def api_reference(request: HttpRequest) -> HttpResponse:
-    sections = defaultdict(list)
+    sections: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for path, operations in document()["paths"].items():
         resource = path.removeprefix("/api/").replace("topics/{topic_id}/", "topic ").partition("/")[0]
         sections["topics" if resource == "topic " else resource] += [
