@@ -156,6 +156,10 @@ def on_side(papers: Papers, topic: Topic, side: str) -> Papers:
     return papers.filter(below if side == "below" else Q(score__gte=topic.cutoff or 0) | Q(score=None))
 
 
+def undecided_above_cutoff(topic: Topic) -> int:
+    return on_side(seen_by(topic).filter(decision=""), topic, "above").count()
+
+
 def moment(day: date, time_of_day: time) -> datetime:
     bounded = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
     return timezone.make_aware(datetime.combine(bounded, time_of_day))

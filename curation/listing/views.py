@@ -22,8 +22,8 @@ from classification.deciding import decide
 from classification.models import Topic, Verdict
 from curation.intake.report import imports_seen_by
 from curation.listing.export import FORMATS, records
-from curation.listing.filters import DECISIONS, PaperFilter, on_side
-from curation.listing.ranking import Papers, rows, seen_by
+from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff
+from curation.listing.ranking import Papers, rows
 from curation.review.actions import take_back
 from curation.topics import decision_counts
 from documents.models import Figure, Paper
@@ -45,10 +45,9 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     pictured = Figure.objects.filter(shown=True).exclude(thumbnail="").order_by("pk").only("paper", "figure_word")
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
     found = list(rows(topic, request.user, ids, thumbnails))
+    cutoff = topic.cutoff or 0
     for upper, lower in pairwise(found):
-        lower.is_first_below_cutoff = lower.score is not None and lower.score < (topic.cutoff or 0) <= (
-            upper.score or 0
-        )
+        lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
     return found
 
 
@@ -82,7 +81,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
         context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
     if topic.cutoff is not None and not is_blind:
-        context["above_cutoff"] = on_side(seen_by(topic).filter(decision=""), topic, "above").count()
+        context["above_cutoff"] = undecided_above_cutoff(topic)
     return render(request, "curation/ranked_list.html", context)
 
 

@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from classification.access import topic_view
 from classification.models import FIRM, Decision, Origin, Topic, Verdict
-from curation.listing.filters import on_side
-from curation.listing.ranking import seen_by
+from curation.listing.filters import undecided_above_cutoff
 from curation.progress.sample import topic_recall
 from curation.topics import decision_counts
 
@@ -71,7 +70,7 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
     }
     if not context["is_blind"]:
         context |= {
-            "above_cutoff": on_side(seen_by(topic).filter(decision=""), topic, "above").count(),
+            "above_cutoff": undecided_above_cutoff(topic),
             "recall": topic_recall(topic),
             "bands": yield_by_band(topic),
         }
