@@ -1,7 +1,8 @@
 """Replays screening with the default method: read the top of the queue, retrain, and go on."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,43 +17,46 @@ RECALL = 0.95
 READ_AT_A_TIME = 10
 SEEDS = (0, 1, 2)
 
+# From the positions of the papers read, their labels and the positions of the rest, to scores for the rest.
+Ranker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+
 
 def simulate(
     papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray, progress: Progress = no_progress
 ) -> dict[str, Any]:
+    return replay(partial(_rank, papers, {}), checked_labels(papers, labels), progress)
+
+
+def replay(rank: Ranker, labels: np.ndarray, progress: Progress = no_progress) -> dict[str, Any]:
     """`wss95` is the share of reading saved, against reading in random order, when recall reaches 95%."""
-    labels = checked_labels(papers, labels)
     needed = math.ceil(RECALL * labels.sum())
-    shelf: dict[str, Reader] = {}
     papers_read = []
     for run, seed in enumerate(SEEDS):
         found = read = 0
-        for paper in _reading_order(papers, labels, seed, shelf):
+        for paper in _reading_order(rank, labels, seed):
             found, read = found + labels[paper], read + 1
             progress((run + found / needed) / len(SEEDS), f"Run {run + 1} of {len(SEEDS)}")
             if found == needed:
                 break
         papers_read.append(read)
-    saved = [RECALL - read / len(papers) for read in papers_read]
+    saved = [RECALL - read / len(labels) for read in papers_read]
     return {"wss95": float(np.mean(saved)), "wss95_by_seed": saved, "papers_read": papers_read}
 
 
-def _reading_order(
-    papers: Sequence[Evidence], labels: np.ndarray, seed: int, shelf: dict[str, Reader]
-) -> Iterator[int]:
+def _reading_order(rank: Ranker, labels: np.ndarray, seed: int) -> Iterator[int]:
     random = np.random.default_rng(seed)
     read = np.array([random.choice(np.flatnonzero(labels == label)) for label in (1, 0)])
     yield from read
-    unread = random.permutation(np.setdiff1d(np.arange(len(papers)), read))  # so that position breaks no ties
+    unread = random.permutation(np.setdiff1d(np.arange(len(labels)), read))  # so that position breaks no ties
     while len(unread):
-        scores = _rank(papers, read, labels[read], unread, shelf)
+        scores = rank(read, labels[read], unread)
         top = np.argsort(-scores, kind="stable")[:READ_AT_A_TIME]
         yield from unread[top]
         read, unread = np.append(read, unread[top]), np.delete(unread, top)
 
 
 def _rank(
-    papers: Sequence[Evidence], read: np.ndarray, labels: np.ndarray, unread: np.ndarray, shelf: dict[str, Reader]
+    papers: Sequence[Evidence], shelf: dict[str, Reader], read: np.ndarray, labels: np.ndarray, unread: np.ndarray
 ) -> np.ndarray:
     decided, queue = [papers[i] for i in read], [papers[i] for i in unread]
     experts = [expert for expert in default_experts(decided, labels) if any(map(expert.reader.reads, queue))]
