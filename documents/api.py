@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpResponseBase
 from django.urls import reverse
 from django_filters import rest_framework as filters
@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 from documents import corrections, media
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.models import Figure, Panel, Paper
-from documents.search import matching
+from documents.search import matches
 
 
 class PanelSerializer(serializers.ModelSerializer):
@@ -88,7 +88,7 @@ class PaperFilter(filters.FilterSet):
         fields = ["pmid", "state"]
 
     def search(self, papers: QuerySet[Paper], _: str, text: str) -> QuerySet[Paper]:
-        return papers.filter(pk__in=matching(Paper, text))
+        return papers.filter(matches(Paper, text, F("pk")))
 
 
 class PaperList(generics.ListAPIView):

@@ -7,8 +7,9 @@ import re
 from typing import Any
 
 from django.db import connection, connections
-from django.db.models import Model
-from django.db.models.expressions import RawSQL
+from django.db.models import BooleanField, Expression, Func, Model
+from django.db.models.expressions import Combinable, RawSQL
+from django.db.models.lookups import In
 
 from documents.models import Figure, Paper
 
@@ -19,19 +20,19 @@ SEARCHED: dict[type[Model], tuple[str, ...]] = {
 MAX_TERMS = 32
 
 
-def matching(model: type[Model], text: str) -> RawSQL:
-    """A subquery of the ids of the papers or figures that match what a user typed."""
+def matches(model: type[Model], text: str, key: Combinable) -> Expression:
+    """The condition that `key` is the id of a paper or figure that matches what a user typed."""
     terms = [" ".join(re.findall(r"[^\W_]+", term)) for term in re.findall(r'"[^"]*"|[^\s"]+', text)]
     query = " ".join(f'"{term}"' for term in terms[:MAX_TERMS] if term) or '""'
     table = model._meta.db_table
     if connection.vendor == "sqlite":
-        return RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query])
+        return In(key, RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query]))
     if model is Figure:
-        return RawSQL(f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s)", [query])
+        return In(key, RawSQL(f"SELECT id FROM {table} WHERE words @@ websearch_to_tsquery('english', %s)", [query]))
     # Papers' words are slow to unpack, which the planner does not know. With the query hidden in a subquery it always
     # takes the index; IS TRUE then keeps it from planning the joins for a handful of papers.
-    by_index = f"SELECT id FROM {table} WHERE words @@ (SELECT websearch_to_tsquery('english', %s))"
-    return RawSQL(f"SELECT id FROM {table} WHERE (id IN ({by_index})) IS TRUE", [query])
+    by_index = RawSQL(f"SELECT id FROM {table} WHERE words @@ (SELECT websearch_to_tsquery('english', %s))", [query])
+    return Func(In(key, by_index), template="(%(expressions)s) IS TRUE", output_field=BooleanField())
 
 
 def create_indexes(using: str, **_: Any) -> None:

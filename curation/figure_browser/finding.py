@@ -11,7 +11,7 @@ from curation.listing.filters import UNDECIDED
 from documents import look_alikes
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
 from documents.models import Figure
-from documents.search import matching
+from documents.search import matches
 
 PAGE_SIZE = 24
 MAX_COUNTED = 500
@@ -39,13 +39,11 @@ def _matching_ids(filters: dict[str, Any], among: list[int] | None = None) -> "Q
     It takes `IN (true)` but not a bare column as the index's first part; and "+ 0" keeps it from starting with a
     subquery, which it believes to be short.
     """
-    figures = Figure.objects.filter(shown__in=[True]).alias(
-        figure_key=F("pk") if among is None else F("pk") + 0, paper_key=F("paper") + 0
-    )
+    figures = Figure.objects.filter(shown__in=[True]).alias(paper_key=F("paper") + 0)
     if among is not None:
         figures = figures.filter(pk__in=among)
     if filters["q"]:
-        figures = figures.filter(figure_key__in=matching(Figure, filters["q"]))
+        figures = figures.filter(matches(Figure, filters["q"], F("pk") if among is None else F("pk") + 0))
     if filters["type"]:
         bit = Substr("figure_word", FIGURE_WORD_TYPES.index(filters["type"]) + 1, 1)
         figures = figures.filter(Exact(bit, "1"))
@@ -88,10 +86,10 @@ def _closest_first(filters: dict[str, Any]) -> Found:
 def _look_alikes(filters: dict[str, Any]) -> dict[int, int]:
     """Each matching figure's id with that of its closest panel, the closest first."""
     panel = filters["like"]
-    if len(few := list(_matching_ids(filters)[: FEW_FIGURES + 1])) <= FEW_FIGURES:
-        return look_alikes.closest_by_figure(panel, look_alikes.candidates_in_figures(panel, few))
     closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
     allowed = set(_matching_ids(filters, among=list(closest)))
+    if len(allowed) <= FEW_FIGURES and len(few := list(_matching_ids(filters)[: FEW_FIGURES + 1])) <= FEW_FIGURES:
+        return look_alikes.closest_by_figure(panel, look_alikes.candidates_in_figures(panel, few))
     return {figure_id: panel_id for figure_id, panel_id in closest.items() if figure_id in allowed}
 
 

@@ -6,16 +6,17 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.db.models import F, Q
+from django.db.models.lookups import GreaterThan
 from django.http import QueryDict
 from django.utils import timezone
 
 from classification.models import Topic, Verdict
 from curation.intake.report import imports_seen_by
-from curation.listing.ranking import Papers, all_ranked_ids, has_verdict, ranked_ids, seen_by
+from curation.listing.ranking import Papers, Ranking, all_ranked_ids, has_verdict, seen_by
 from curation.models import Tag
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
 from documents.models import Paper
-from documents.search import matching
+from documents.search import matches
 from documents.sources.identifiers import KINDS, find_identifiers
 
 UNDECIDED = "undecided"
@@ -99,11 +100,15 @@ class PaperFilter(filters.FilterSet):
         """The filters that make this more than the plain queue of undecided papers."""
         return set(self.used) - ({"decision"} if self.data.get("decision") == UNDECIDED else set())
 
+    @property
+    def is_searching(self) -> bool:
+        return bool(set(self.used) - {"decision"})
+
     def ranking(self) -> Any:
         """The ids of the matching memberships, best first, for a paginator."""
         if not self.is_valid():
             return []
-        return all_ranked_ids(self.qs) if set(self.used) - {"decision"} else ranked_ids(self.topic, self.qs)
+        return all_ranked_ids(self.qs) if self.is_searching else Ranking(self.topic, self.qs)
 
     def filter_queryset(self, queryset: Papers) -> Papers:
         """The conditions on papers' own columns are collected, and share one subquery."""
@@ -117,7 +122,7 @@ class PaperFilter(filters.FilterSet):
     def by_text(self, papers: Papers, _: str, text: str) -> Papers:
         if " " not in text and (named := self.by_ids(papers, _, text)).exists():
             return named
-        return papers.filter(paper__in=matching(Paper, text))
+        return papers.filter(matches(Paper, text, F("paper")))
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
         return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))
@@ -131,8 +136,9 @@ class PaperFilter(filters.FilterSet):
         return papers.filter(added_at__lte=moment(day, time.max))
 
     def by_panel_type(self, papers: Papers, _: str, name: str) -> Papers:
-        bit = int(figure_word([name]), 2)
-        return self.by_paper(papers, "panel_mask", F("panel_mask").bitor(bit))
+        # Not an equality, which PostgreSQL would expect few papers to meet, and so look them up one by one.
+        self.of_the_paper.append(Q(GreaterThan(F("panel_mask").bitand(int(figure_word([name]), 2)), 0)))
+        return papers
 
     def by_evidence(self, papers: Papers, _: str, name: str) -> Papers:
         return self.by_paper(papers, *EVIDENCE[name][1:])

@@ -1,6 +1,7 @@
 """A topic's papers as one user may see them. The list, the queue, the API and the exports all start here."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import F, FloatField, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
@@ -50,6 +51,20 @@ def ranked_ids(topic: Topic, papers: Papers) -> QuerySet[Membership, int]:
 def all_ranked_ids(papers: Papers) -> list[int]:
     """For a whole ranking or a filtered one: the filters are worked out once, and only what they leave is sorted."""
     return list(papers.order_by("prediction__place").values_list("pk", flat=True))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`ranked_ids` for a paginator, which counts them without the join that only their order needs."""
+
+    topic: Topic
+    papers: Papers
+
+    def __len__(self) -> int:
+        return self.papers.count()
+
+    def __getitem__(self, places: slice) -> list[int]:
+        return list(ranked_ids(self.topic, self.papers)[places])
 
 
 def with_details(papers: Papers) -> Papers:

@@ -55,11 +55,9 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
 @require_safe
 def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen = PaperFilter(request.GET, topic, request.user)
-    paginator = Paginator(chosen.ranking(), PAPERS_A_PAGE)
-    if not isinstance(paginator.object_list, list):
-        paginator.count = chosen.qs.count()  # without the join that only the order needs
-    page = paginator.get_page(request.GET.get("page"))
-    is_blind, counts = topic.is_blind_for(request.user), decision_counts(topic)
+    page = Paginator(chosen.ranking(), PAPERS_A_PAGE).get_page(request.GET.get("page"))
+    is_blind = topic.is_blind_for(request.user)
+    counts = {} if chosen.is_searching else decision_counts(topic)  # beside a search, they would mislead
     imports = imports_seen_by(topic, request.user).order_by("-pk").values_list("pk", "name")[:IMPORTS_OFFERED]
     chosen.form.fields["import_id"].widget = forms.Select(choices=[("", "Any"), *imports])
     context = {
@@ -70,9 +68,9 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "is_blind": is_blind,
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
-        "total": counts["all"],
+        "has_papers": topic.papers.exists(),
+        "total": counts.get("all"),
         "tabs": [(value, label, counts.get(value, 0)) for value, label in DECISIONS],
-        "is_searching": set(chosen.used) - {"decision"},
         "has_more_filters": set(chosen.used) - {"q", "decision"},
         "formats": FORMATS,
         "verdicts": Verdict.choices,
@@ -80,7 +78,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     }
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
         context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
-    if topic.cutoff is not None and not is_blind:
+    if topic.cutoff is not None and not is_blind and not chosen.is_searching:
         context["above_cutoff"] = undecided_above_cutoff(topic)
     return render(request, "curation/ranked_list.html", context)
 

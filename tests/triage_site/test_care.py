@@ -7,11 +7,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.models import F
 
 from classification.deciding import decide
 from classification.models import Decision, Topic, TrainedModel
 from documents.models import Figure, Paper
-from documents.search import matching
+from documents.search import matches
 from documents.storage import store
 from jobs.models import Job, Queue
 from jobs.running import claim
@@ -77,7 +78,7 @@ def test_a_restored_installation_is_the_same_searchable_and_ready_for_more(archi
     wipe()
     run("restore", archive)
     assert everything() == before
-    assert Figure.objects.filter(pk__in=matching(Figure, "sox9")).count() == 1
+    assert Figure.objects.filter(matches(Figure, "sox9", F("pk"))).count() == 1
     assert Paper.objects.create().pk > max(paper["id"] for paper in before[0][Paper])
     assert archive.stat().st_mode & 0o077 == 0
 
