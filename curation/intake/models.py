@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Case, Count, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, Value, When
 from django.utils import timezone
 
 from classification.models import Membership, Topic, Verdict
@@ -95,12 +95,14 @@ class Status(models.TextChoices):
 class RowQuerySet(models.QuerySet["Row"]):
     def with_status(self) -> models.QuerySet[Any]:
         """Worked out when asked, so that a report follows its papers through fetching, reading and retries."""
+
+        def paper_is(state: str) -> Exists:  # a join would read every paper of the pages that are skipped
+            return Exists(Paper.objects.filter(pk=OuterRef("paper"), state=state))
+
         return self.annotate(
             status=Case(
-                When(
-                    ~models.Q(problem="") | models.Q(paper__state=Paper.State.ATTENTION), then=Value(Status.ATTENTION)
-                ),
-                When(paper__state=Paper.State.WORKING, then=Value(Status.WORKING)),
+                When(~models.Q(problem="") | paper_is(Paper.State.ATTENTION), then=Value(Status.ATTENTION)),
+                When(paper_is(Paper.State.WORKING), then=Value(Status.WORKING)),
                 When(is_new=True, then=Value(Status.ADDED)),
                 default=Value(Status.ALREADY_HERE),
             )

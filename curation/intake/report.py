@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
 from classification.models import Topic
 from curation.intake.models import Import, Source, Status
@@ -10,9 +10,10 @@ from documents.fetching.models import Lookup
 from documents.fetching.steps import OTHER_PAPER
 from documents.fetching.tasks import identify
 from documents.models import Paper, PaperFile
+from jobs.chunks import ROWS_A_TRANSACTION
 from jobs.models import Job
 
-LONG_TEXT = ("paper__abstract", "paper__captions", "paper__entities", "paper__authors")
+LONG_TEXT = ("abstract", "captions", "entities", "authors")
 NAMED_MISMATCHES = 20
 
 
@@ -26,7 +27,7 @@ def _is_in(batch: Import) -> Exists:
 
 
 def rows_of(batch: Import, status: str = "") -> QuerySet[Any]:
-    rows = batch.rows.with_status().select_related("paper").defer(*LONG_TEXT).order_by("pk")
+    rows = batch.rows.with_status().prefetch_related(Prefetch("paper", Paper.objects.defer(*LONG_TEXT))).order_by("pk")
     return rows.filter(status=status) if status in Status.values else rows
 
 
@@ -55,7 +56,7 @@ def is_finished(batch: Import) -> bool:
 
 
 def has_failures(batch: Import) -> bool:
-    for row in rows_of(batch, Status.ATTENTION).iterator():
+    for row in rows_of(batch, Status.ATTENTION).iterator(ROWS_A_TRANSACTION):
         files = [] if row.problem else row.paper.files.filter(removed_at=None)
         if not files or any(file.has_failed for file in files):
             return True
