@@ -90,7 +90,7 @@ def upload(site: Installation, page: Page, pdfs: list[Path]) -> None:
     expected = site.count("documents_paperfile") + len(pdfs)
     page.locator("input[type=file]").first.set_input_files(pdfs)
     while site.count("documents_paperfile WHERE state = 'done'") < expected:
-        page.wait_for_timeout(1000 * POLL_SECONDS)
+        page.wait_for_timeout(1000 * POLL_SECONDS * min(len(pdfs), 4))  # asking often would slow a long upload
 
 
 def upload_and_look(site: Installation, page: Page, pdf: Path) -> None:

@@ -43,6 +43,7 @@ class JobType:
     queue: Queue
     batch: int = 1  # above 1, the arguments of up to this many waiting jobs are joined into one call
     every: timedelta | None = None
+    gathers: bool = False  # wakes no worker but waits for the scheduler's next tick, so that one run serves many calls
     on_failure: Callable[..., None] | None = None  # called with the message, then the job's arguments
     warm_up: Callable[[], object] | None = None  # called when a worker of the queue starts
     subject: Callable[..., object] | None = None  # given the job's arguments, names for an admin what it works on
@@ -76,7 +77,7 @@ class JobType:
             Job.objects.create(
                 name=self.name, args=args, key=self.key(*args), queue=self.queue, priority=priority, run_after=run_after
             )
-        if not delay:
+        if not delay and not self.gathers:
             transaction.on_commit(lambda: wake(self.queue), robust=True)
 
 

@@ -89,6 +89,7 @@ function offerRetry(upload, reason) {
 
 /** Once shown, an unfinished report keeps itself up to date. */
 function showReport(batch) {
+  if (document.querySelector(`#report[hx-get^="${batch.page}"]`) && sending + waiting.length) return;
   refreshTimer ??= setTimeout(() => {
     refreshTimer = null;
     htmx.ajax("GET", batch.page, { source: panel, target: "#report", swap: "outerHTML" });
