@@ -4,7 +4,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from classification.models import Topic
-from jobs.models import Worker
+from jobs.models import SCHEDULER, Worker
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
@@ -13,5 +13,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         return {}
     return {
         "my_topics": Topic.objects.open_to(request.user).filter(archived=False).only("name"),
-        "workers_are_alive": cache(Worker.objects.alive().exists),
+        "workers_are_alive": cache(
+            lambda: Worker.objects.alive().exists() and Worker.objects.beating().filter(queue=SCHEDULER).exists()
+        ),
     }

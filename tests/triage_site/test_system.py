@@ -68,6 +68,9 @@ def test_curators_are_told_while_no_worker_is_alive(client_for):
     assert NO_WORKER in curator.get("/").text
     report_alive(Queue.PDF)
     assert NO_WORKER not in curator.get("/").text
+    Worker.objects.filter(queue=SCHEDULER).delete()
+    assert NO_WORKER in curator.get("/").text
+    report_alive(SCHEDULER)
     Worker.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
     assert NO_WORKER in curator.get("/").text
 
