@@ -4,6 +4,7 @@ Where a relevant paper reports a mutation that alters an interaction, neither wo
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,6 +17,7 @@ from classification.methods.words import STOP_WORDS, words
 
 REACH = 14  # content words: about a sentence
 MOST_WORDS = 400  # a longer abstract is a misread PDF
+SIEVE_SHIFT = 12  # leaves 20 bits of an id, which tell at a glance that most pairs were not kept
 LEAST_PAPERS, LEAST_SHARE = 8, 0.005  # rarer pairs are millions, and tell of one study more than of the topic
 
 
@@ -36,11 +38,14 @@ class NearbyReader(Reader):
         return self
 
     def transform(self, papers: Sequence[Evidence]) -> csr_array:
-        return sparse_rows(map(self._row, papers), max(len(self.ids_), 1))
+        sieve = np.zeros(2**32 >> SIEVE_SHIFT, bool)
+        sieve[self.ids_ >> SIEVE_SHIFT] = True
+        sifted = (ids[sieve.take(ids >> SIEVE_SHIFT)] for ids in map(_pair_ids, papers))
+        return sparse_rows(map(self._row, sifted), max(len(self.ids_), 1))
 
     def name_parts(self, paper: Evidence, weights: np.ndarray) -> list[Contribution]:
         """Each of a pair's words gets half its part."""
-        columns, values = self._row(paper)
+        columns, values = self._row(_pair_ids(paper))
         pair_columns, known = look_up(self.ids_, _pair_ids(paper))
         _, pairs, repeats = np.unique(pair_columns[known], return_inverse=True, return_counts=True)
         halves = (values * weights[columns] / repeats / 2)[pairs]
@@ -48,8 +53,8 @@ class NearbyReader(Reader):
         totals = np.add(*(np.bincount(places[known], halves, len(names)) for places in _places(len(names))))
         return [Contribution(ABSTRACT, "term", name, total) for name, total in zip(names, totals, strict=True)]
 
-    def _row(self, paper: Evidence) -> tuple[np.ndarray, np.ndarray]:
-        ids, counts = np.unique(_pair_ids(paper), return_counts=True)
+    def _row(self, pair_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        ids, counts = np.unique(pair_ids, return_counts=True)
         columns, known = look_up(self.ids_, ids)
         values = (1 + np.log(counts[known])) * self.idf_[columns[known]]
         return columns[known], values / max(np.linalg.norm(values), 1)
@@ -64,6 +69,7 @@ def _content_hashes(paper: Evidence) -> np.ndarray:
     return stem_hashes(_content_words(paper)) * PAIR_MIXER
 
 
+@cache
 def _places(length: int) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the first and of the second word of every pair."""
     first = np.repeat(np.arange(length), REACH)
@@ -74,4 +80,4 @@ def _places(length: int) -> tuple[np.ndarray, np.ndarray]:
 def _pair_ids(paper: Evidence) -> np.ndarray:
     hashes = _content_hashes(paper)
     first, second = _places(len(hashes))
-    return hashes[first] + hashes[second]  # a sum, so that order does not matter
+    return hashes.take(first) + hashes.take(second)  # a sum, so that order does not matter

@@ -1,7 +1,7 @@
 """The hashed terms of a text, which need no vocabulary and so are worked out once for each paper."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,14 +28,19 @@ class Passage:
     words: list[str]
     kinds: tuple[int, ...]
 
+    @cached_property
+    def stems(self) -> np.ndarray:
+        return stem_hashes(self.words)
+
+    @cached_property
+    def fragments(self) -> np.ndarray:
+        return np.frombuffer(b"".join(map(_fragment_hashes, self.words)), np.uint32)
+
     def ids(self, kind: int) -> np.ndarray:
         """One id for each occurrence, in reading order."""
-        if kind in (STEM, PAIR):
-            hashes = stem_hashes(self.words)
-            if kind == PAIR:
-                hashes = (hashes[:-1] * PAIR_MIXER + hashes[1:]) * PAIR_MIXER
-        else:
-            hashes = np.frombuffer(b"".join(map(_fragment_hashes, self.words)), np.uint32)
+        hashes = self.stems if kind in (STEM, PAIR) else self.fragments
+        if kind == PAIR:
+            hashes = (hashes[:-1] * PAIR_MIXER + hashes[1:]) * PAIR_MIXER
         return hashes >> (32 - KIND_SHIFT) | np.uint32(kind << KIND_SHIFT)
 
     def names(self, kind: int) -> list[str]:
