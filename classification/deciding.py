@@ -65,7 +65,8 @@ def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
                 Decision(membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch)
                 for old in standing.filter(membership__in=some)
             ]
-            count += len(Decision.objects.bulk_create(undoings))
+            count += standing.filter(membership__in=some, membership__removed=False).count()  # a merge leaves a copy
+            Decision.objects.bulk_create(undoings)
             refresh_standing(topic, some)
     return count
 

@@ -44,7 +44,7 @@ def test_a_decision_can_be_undone_after_a_merge(topic, client_for, twins):
     client = client_for("curator")
     decided = client.post(reverse("api-decisions", args=[topic.pk, twins[1]]), {"verdict": "irrelevant"}).json()
     step = merge(*twins)
-    client.post(reverse("api-undo", args=[topic.pk]), {"batch": decided["batch"]})
+    assert client.post(reverse("api-undo", args=[topic.pk]), {"batch": decided["batch"]}).json() == {"undone": 1}
     assert decisions(topic) == {"1": ""}
     undo_merge(step, None)
     assert decisions(topic) == {"1": "", None: ""}
