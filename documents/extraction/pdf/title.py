@@ -21,7 +21,7 @@ KIND_OF_ARTICLE = re.compile(
     re.IGNORECASE,
 )
 NOT_A_TITLE = re.compile(
-    r"(?:\w+ ){0,3}journal (?:of|for) |https?:|www\.|this (?:is an?|article|paper) ", re.IGNORECASE
+    r"(?:\w+ ){0,3}journal (?:of|for) |key ?words?:|https?:|www\.|this (?:is an?|article|paper) ", re.IGNORECASE
 )
 AFTER_TITLE = re.compile(r"(?:abstract|summary)\W*$|(?:running|short) (?:title|head)|authors?:", re.IGNORECASE)
 TITLE_LABEL = re.compile(r"^(?:full )?title: ?", re.IGNORECASE)
@@ -36,7 +36,7 @@ WEIGHTS = {
     "a page lower": 0.8,
     "shortness": 0.66,  # for each halving of the usual length
 }
-FOOTNOTE_MARKS = "*†‡§☆★✩⋆ "
+FOOTNOTE_MARKS = "*∗†‡§☆★✩⋆ "
 
 
 @dataclass

@@ -54,6 +54,15 @@ def test_neither_a_masthead_nor_a_file_name_in_the_metadata_is_the_title():
     assert front_matter(pdf)[0] == TITLE
 
 
+def test_a_line_of_keywords_is_not_a_title_of_its_size():
+    pdf = pymupdf.open()
+    page = add_page(pdf, DOI)
+    write(page, LEFT, RIGHT, 90, "Hedgehog and digits", size=11)
+    write(page, LEFT, RIGHT, 200, "Keywords: limb bud; digit identity; pattern formation; mouse embryo", size=11)
+    fill_with_prose(page, LEFT, RIGHT, 260, BOTTOM)
+    assert front_matter(pdf)[0] == "Hedgehog and digits"
+
+
 def test_an_abstract_with_no_heading_follows_the_affiliations():
     pdf = pymupdf.open()
     page, y = titled_page(pdf)
