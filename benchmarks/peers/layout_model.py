@@ -1,7 +1,7 @@
 """PyMuPDF's layout model, made to write what `extract` writes: python -m benchmarks.peers.layout_model PDF... --out DIR
 
-The model only finds and classifies a page's boxes. Pairing pictures with captions is done here, and generously: any
-box that opens like a caption counts as one.
+The model only finds and classifies a page's boxes. The rest is done here, and generously: placed images count as
+pictures, any box that opens like a caption counts as one, and later pages without one are skipped to save it time.
 """
 
 import argparse
@@ -14,8 +14,10 @@ from typing import Any
 import pymupdf
 import pymupdf.layout
 
-LABEL = re.compile(r"(Fig(?:ure|\.)?\s*\d+)\s*(?:[.:|]\s*|(?=[A-Z(])|$)", re.IGNORECASE)
+LABEL = re.compile(r"(Fig(?:ure|\.)?[\s-]*\d+)\s*(?:[.:|]\s*|(?=[A-Z(])|$)", re.IGNORECASE)
 DPI = 150
+SMALLEST_IMAGE = 50  # points; smaller ones are logos
+TITLE_WORDS = 5  # a shorter heading is the journal's name, or the kind of article
 
 
 def boxes(page: pymupdf.Page) -> list[tuple[str, pymupdf.Rect, str]]:
@@ -29,7 +31,9 @@ def boxes(page: pymupdf.Page) -> list[tuple[str, pymupdf.Rect, str]]:
             w[4] for w in words if left <= (w[0] + w[2]) / 2 <= right and top <= (w[1] + w[3]) / 2 <= bottom
         )
 
-    return [(kind, box := pymupdf.Rect(edges), text_in(box)) for *edges, kind in page.layout_information]
+    found = [(kind, box := pymupdf.Rect(edges), text_in(box)) for *edges, kind in page.layout_information]
+    images = (pymupdf.Rect(image["bbox"]) for image in page.get_image_info())
+    return found + [("picture", box, "") for box in images if min(box.width, box.height) > SMALLEST_IMAGE]
 
 
 def gap(picture: pymupdf.Rect, caption: pymupdf.Rect) -> float:
@@ -52,19 +56,19 @@ def figures(page: pymupdf.Page, found: list[tuple[str, pymupdf.Rect, str]]) -> I
         yield {"label": label[1], "caption": label.string[label.end() :], "page": page.number + 1, "box": list(whole)}
 
 
+def title(found: list[tuple[str, pymupdf.Rect, str]]) -> str:
+    headings = (text for wanted in ("title", "section-header") for kind, _, text in found if kind == wanted)
+    return next((text for text in headings if len(text.split()) >= TITLE_WORDS), "")
+
+
 def read(path: Path, out: Path) -> None:
-    result: dict[str, Any] = {"title": "", "figures": []}
+    result: dict[str, Any] = {"figures": []}
     with pymupdf.open(path) as pdf:
         for page in pdf:
-            found = boxes(page)
-            if page.number == 0:
-                headings = [
-                    (kind == "title", box.height, text)
-                    for kind, box, text in found
-                    if kind in ("title", "section-header")
-                ]
-                result["title"] = max(headings, default=(0, 0, ""))[2]
-            result["figures"] += figures(page, found)
+            if page.number == 0 or any(LABEL.match(block[4].strip()) for block in page.get_text("blocks")):
+                found = boxes(page)
+                result.setdefault("title", title(found))
+                result["figures"] += figures(page, found)
         for number, figure in enumerate(result["figures"], 1):
             if not pymupdf.Rect(figure["box"]).is_empty:
                 pdf[figure["page"] - 1].get_pixmap(dpi=DPI, clip=figure["box"]).save(out / f"{path.stem}-{number}.jpg")

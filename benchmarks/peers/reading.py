@@ -20,7 +20,7 @@ READERS = {
     "PyMuPDF's layout model": ["-m", "benchmarks.peers.layout_model"],
 }
 SCORES = {"caption_f1": "Caption F1", "pair_f1": "Pair F1", "title": "Title", "abstract": "Abstract", "doi": "DOI"}
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "ORT_INTRA_OP")}
 SAMPLING_SECONDS = 0.05
 FEW = 2  # PDFs, whose cost stands for a reader's start
 
