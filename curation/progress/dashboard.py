@@ -12,6 +12,7 @@ from django.utils import timezone
 from classification.access import topic_view
 from classification.models import FIRM, Decision, Origin, Topic, Verdict
 from curation.listing.filters import undecided_above_cutoff
+from curation.listing.ranking import Papers, has_verdict
 from curation.progress.sample import topic_recall
 from curation.topics import decision_counts
 
@@ -20,9 +21,9 @@ WEEKS_SHOWN = 12
 SCORE_BANDS = 10
 
 
-def weekly(topic: Topic, field: str, starts: list[datetime]) -> list[int]:
+def weekly(papers: Papers, field: str, starts: list[datetime]) -> list[int]:
     """How many papers have the date in each week. Asking week by week lets the database use the date's index."""
-    return [topic.papers.filter(**{f"{field}__gt": start, f"{field}__lte": start + WEEK}).count() for start in starts]
+    return [papers.filter(**{f"{field}__gt": start, f"{field}__lte": start + WEEK}).count() for start in starts]
 
 
 def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
@@ -47,14 +48,16 @@ def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
 def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
     now = timezone.now()
     starts = [now - weeks * WEEK for weeks in range(WEEKS_SHOWN, 0, -1)]
-    added, decided = weekly(topic, "added_at", starts), weekly(topic, "decided_at", starts)
+    added = weekly(topic.papers, "added_at", starts)
+    decided = weekly(topic.papers.exclude(origin=Origin.IMPORTED), "decided_at", starts)
     labels = [f"{timezone.localtime(start + WEEK):%d %b}" for start in starts]
-    backlog = topic.papers.filter(decision="")
+    backlog = topic.papers.filter(has_verdict(topic, request.user, ""))
     context = {
         "topic": topic,
         "is_blind": topic.is_blind_for(request.user),
         "may_decide": topic.may_be_curated_by(request.user),
         "counts": decision_counts(topic),
+        "backlog": backlog.count(),
         "added_this_week": added[-1],
         "decided_this_week": decided[-1],
         "week_start": timezone.localdate(starts[-1]),

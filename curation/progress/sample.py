@@ -38,7 +38,7 @@ def topic_recall(topic: Topic) -> TopicRecall | None:
         Step(verdict == Verdict.RELEVANT, how == Origin.SAMPLED)
         for verdict, how in since.values_list("decision", "origin")
     )
-    estimate = estimate_recall(
-        steps, covered.filter(decision=Verdict.RELEVANT).count(), covered.filter(decision="").count()
-    )
+    # A long imported history would hide any number of misses among the papers that are screened here.
+    found = covered.filter(decision=Verdict.RELEVANT).exclude(origin=Origin.IMPORTED)
+    estimate = estimate_recall(steps, found.count(), covered.filter(decision="").count())
     return TopicRecall(estimate, times[first], held[f"at_{first}"], held["all"] - held[f"at_{first}"])

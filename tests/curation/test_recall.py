@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classification.deciding import decide
-from classification.models import Origin
+from classification.models import Origin, Topic
 from curation.progress.recall import Step, estimate_recall
 from curation.progress.sample import topic_recall
 from tests.factories import add_papers
@@ -54,3 +54,26 @@ def test_papers_added_after_the_sample_are_not_vouched_for(topic):
     recall = topic_recall(topic)
     assert (recall.covered, recall.not_covered) == (30, 5)
     assert (recall.estimate.found, recall.estimate.draws, recall.estimate.left) == (1, 20, 0)
+
+
+def test_an_imported_history_does_not_make_it_safe_to_stop(topic, client_for):
+    history, new = add_papers(topic, 200, relevant=True), add_papers(topic, 10, relevant=True)
+    decide(topic, {paper.pk: "relevant" for paper in history}, None, Origin.IMPORTED)
+    decide(topic, {new[0].pk: "relevant"}, None, Origin.SAMPLED)
+    estimate = topic_recall(topic).estimate
+    assert (estimate.found, estimate.recall) == (1, 0.1)
+    assert client_for("curator").get(f"/topics/{topic.pk}/dashboard/").context["decided_this_week"] == 1
+
+
+def test_it_is_not_safe_to_stop_while_papers_that_may_be_relevant_are_unread(topic, client_for):
+    client, (last, *read) = client_for("curator"), add_papers(topic, 40, relevant=True)
+    decide(topic, {paper.pk: "relevant" for paper in read}, None, Origin.SAMPLED)
+    assert "Not yet" in client.get(f"/topics/{topic.pk}/dashboard/").text
+    decide(topic, {last.pk: "relevant"}, None)
+    assert "Yes: the whole interval" in client.get(f"/topics/{topic.pk}/dashboard/").text
+
+
+def test_the_backlog_of_a_blind_topic_is_the_curators_own(topic, client_for, person):
+    Topic.objects.update(blind=True)
+    decide(topic, {add_papers(topic, 3, relevant=True)[0].pk: "relevant"}, person("admin").pk)
+    assert client_for("curator").get(f"/topics/{topic.pk}/dashboard/").context["backlog"] == 3
