@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from documents.extraction.panel_types import TYPE_NAMES
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
-from documents.extraction.problems import NOTICES
+from documents.extraction.problems import ANOTHER_PAPER, NOTICES
 from documents.storage import StoredName
 
 
@@ -88,6 +88,10 @@ class PaperFile(models.Model):
     def has_failed(self) -> bool:
         """A file that was read to its end, though it lacks something, needs attention but has not failed."""
         return any(problem["name"] not in NOTICES for problem in self.problems)
+
+    @property
+    def is_misplaced(self) -> bool:
+        return any(problem["name"] == ANOTHER_PAPER for problem in self.problems)
 
 
 class FileImage(models.Model):

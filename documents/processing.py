@@ -7,6 +7,8 @@ from django.db import transaction
 
 from documents.extraction import results
 from documents.extraction.panel_types import figure_word
+from documents.extraction.problems import ANOTHER_PAPER, problem
+from documents.identity.catalogue import is_another_paper
 from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.panel_models.current import current_typer
@@ -57,12 +59,15 @@ def read_file(file_id: int) -> None:
 
     file = PaperFile.objects.get(pk=file_id)
     document = read_confined(load(file.content), {image.name: load(image.content) for image in file.images.all()})
+    if is_another_paper(file, document):
+        document = results.Document(problems=[problem(ANOTHER_PAPER, document.title)])
     figures = [stored_figure(found, position) for position, found in enumerate(document.figures)]
     with transaction.atomic():
         file = locked_file(file_id)
-        if figures or not document.problems:  # a reading that failed must not cost the figures of an earlier one
+        file.problems = [asdict(found) for found in document.problems]
+        # A reading that failed must not cost the figures of an earlier one.
+        if figures or not file.problems or file.is_misplaced:
             replace_figures(file, figures)
-        file.problems = [asdict(problem) for problem in document.problems]
         file.state = PaperFile.State.READ if file.figures.exclude(image="").exists() else PaperFile.State.DONE
         file.save(update_fields=["problems", "state"])
         if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
@@ -133,7 +138,7 @@ def type_panels(*file_ids: int) -> None:
                 save_panels(figure, found[figure.pk], typer.name)
             if not untyped.filter(file=file).exists():
                 file.state = PaperFile.State.DONE
-                file.problems = [problem for problem in file.problems if problem["name"] != "processing_failed"]
+                file.problems = [found for found in file.problems if found["name"] != "processing_failed"]
                 file.save(update_fields=["problems", "state"])
             summarise(file.paper_id)
 

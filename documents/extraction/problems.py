@@ -8,6 +8,7 @@ MAX_SCANNED_PAGES = 30  # recognising a page takes seconds
 MAX_SECONDS = 180  # of CPU, so that a busy machine fails no paper
 MAX_MEMORY = 2 * 2**30
 
+ANOTHER_PAPER = "another_paper"
 MESSAGES = {
     "empty": "The file is empty. Download it again.",
     "too_large": f"The file is larger than {MAX_BYTES // 2**20} MB. Compress it or leave out its supplements.",
@@ -24,6 +25,8 @@ MESSAGES = {
     "timed_out": "Reading was stopped after {} seconds. Print the PDF to a new file and try that.",
     "out_of_memory": "Reading needed too much memory and was stopped. Print the PDF to a new file and try that.",
     "crashed": "The reader crashed on this file. Print the PDF to a new file and try that.",
+    ANOTHER_PAPER: "It seems to be another paper, “{}”, so it was not used. Remove it; or if it does belong here, "
+    "attach it again as a supplement.",
     "unreadable_file": "The file could not be opened: {}.",
 }
 

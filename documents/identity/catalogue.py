@@ -8,9 +8,10 @@ from itertools import zip_longest
 from django.db import connection, transaction
 from django.dispatch import Signal
 
+from documents.extraction.results import Document
 from documents.identity import titles
 from documents.identity.models import Alias
-from documents.models import Figure, Paper
+from documents.models import Figure, Paper, PaperFile
 from documents.signals import papers_changed
 from documents.sources.identifiers import KINDS, Identifier
 from documents.sources.records import Record
@@ -46,11 +47,22 @@ def keys_of(record: Record) -> list[str]:
     return keys
 
 
-def texts_disagree(one: Record | Paper, other: Record | Paper) -> bool:
+def texts_disagree(one: Record | Paper, other: Record | Paper | Document) -> bool:
     """Whether both have a title, and neither titles nor abstracts are alike."""
     if not one.title or not other.title or one.title == other.title:
         return False
     return not titles.agree(one.title, other.title) and not titles.agree(one.abstract, other.abstract)
+
+
+def is_another_paper(file: PaperFile, read: Document) -> bool:
+    """Whether a file was given to the wrong paper. A title can be misread, so the DOI or abstract must differ too."""
+    paper = file.paper
+    is_fetched = file.name.partition(".")[0] == paper.pmcid
+    if is_fetched or file.supplied or file.kind == PaperFile.Kind.SUPPLEMENT:
+        return False
+    if paper.doi and read.doi:
+        return paper.doi != read.doi.lower() and texts_disagree(paper, read)
+    return bool(paper.abstract and read.abstract) and texts_disagree(paper, read)
 
 
 def _contradict(one: Record | Paper, other: Record | Paper) -> bool:

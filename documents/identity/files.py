@@ -28,7 +28,7 @@ def add_file(
     """Have a file read, and say whether it is new. Without a paper, a new file gets one of its own."""
     with changing_identities():
         same = (paper.files if paper else PaperFile.objects).filter(content=stored.content, removed_at=None)
-        if known := same.order_by("pk").first():
+        if known := next((file for file in same.order_by("pk") if paper or not file.is_misplaced), None):
             return known, False
         if paper and (inherited := _inherit(paper, stored)):
             return inherited, True

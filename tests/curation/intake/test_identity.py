@@ -30,6 +30,28 @@ def in_pubmed(literature):
     literature.articles = [Article("30237511", f"{TITLE}.", "PubMed's abstract.", doi="10.1000/a", pmcid="PMC7")]
 
 
+@pytest.mark.parametrize("doi", ["10.1000/other", ""])
+def test_another_papers_pdf_is_flagged_unused_and_can_still_be_added(add, topic, in_pubmed, work, doi):
+    title = "A kinase drives the growth of prostate tumours"
+    wrong = make_pdf(title, "Tumour cells divided less when the kinase was blocked. " * 8, doi, FIGURES[:1])
+    add("30237511")
+    attach(the_paper(topic), "wrong.pdf", io.BytesIO(wrong), is_supplement=False)
+    work()
+    paper = the_paper(topic)
+    assert (paper.state, paper.figure_count) == ("attention", 0)
+    assert f"another paper, “{title}”" in paper.problem
+    assert counts(add(wrong, name="wrong.pdf")) == {"added": 1}
+    assert topic.papers.get(paper__title=title).paper.figure_count == 1
+
+
+def test_a_pdf_whose_title_is_misread_is_still_used(add, topic, in_pubmed, work):
+    add("30237511")
+    misread = make_pdf("Proceedings of a learned society of embryologists", doi="10.1000/A", figures=FIGURES[:1])
+    attach(the_paper(topic), "a.pdf", io.BytesIO(misread), is_supplement=False)
+    work()
+    assert (the_paper(topic).state, the_paper(topic).figure_count) == ("ready", 1)
+
+
 def test_the_same_file_is_one_paper(add, topic):
     add(PDF, name="a.pdf")
     assert counts(add(PDF, name="copy.pdf")) == {"already_here": 1}
