@@ -70,6 +70,10 @@ class TopicView(InTopic):
 
     def valid_filter(self) -> PaperFilter:
         chosen = PaperFilter(self.request.query_params, self.topic, self.request.user)
+        if unknown := self.request.query_params.keys() - {*chosen.filters, "page", "format"}:
+            raise ValidationError(
+                {name: f"There is no such filter. Use {', '.join(chosen.filters)}." for name in unknown}
+            )
         if not chosen.is_valid():
             raise ValidationError(chosen.errors)
         return chosen
@@ -152,7 +156,7 @@ class Tags(TopicView):
 
 
 class Recall(TopicView, generics.RetrieveAPIView):
-    """The estimated share of the topic's relevant papers that has been found, with a 95% interval."""
+    """The estimated share of relevant papers that review has found, imported ones aside, with a 95% interval."""
 
     serializer_class = serializers.RecallSerializer
 

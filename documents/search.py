@@ -1,6 +1,6 @@
 """Full-text search of papers and captions: FTS5 on SQLite, GIN indexes on PostgreSQL.
 
-Both want every word, stem it, and take words in double quotes as a phrase.
+Both want every word, stem it, take words in double quotes as a phrase, and know OR.
 """
 
 import re
@@ -18,13 +18,12 @@ SEARCHED: dict[type[Model], tuple[str, ...]] = {
     Figure: ("caption",),
 }
 MAX_TERMS = 32
+OR = "OR"
 
 
 def matches(model: type[Model], text: str, key: Combinable) -> Expression:
     """The condition that `key` is the id of a paper or figure that matches what a user typed."""
-    terms = [" ".join(re.findall(r"[^\W_]+", term)) for term in re.findall(r'"[^"]*"|[^\s"]+', text)]
-    query = " ".join(f'"{term}"' for term in terms[:MAX_TERMS] if term) or '""'
-    table = model._meta.db_table
+    query, table = _query(text), model._meta.db_table
     if connection.vendor == "sqlite":
         return In(key, RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query]))
     if model is Figure:
@@ -33,6 +32,17 @@ def matches(model: type[Model], text: str, key: Combinable) -> Expression:
     # takes the index; IS TRUE then keeps it from planning the joins for a handful of papers.
     by_index = RawSQL(f"SELECT id FROM {table} WHERE words @@ (SELECT websearch_to_tsquery('english', %s))", [query])
     return Func(In(key, by_index), template="(%(expressions)s) IS TRUE", output_field=BooleanField())
+
+
+def _query(text: str) -> str:
+    """Every word is quoted, so that nothing but OR has a meaning of its own."""
+    alternatives: list[list[str]] = [[]]
+    for term in re.findall(r'"[^"]*"|[^\s"]+', text)[:MAX_TERMS]:
+        if term == OR:
+            alternatives.append([])
+        elif words := " ".join(re.findall(r"[^\W_]+", term)):
+            alternatives[-1].append(f'"{words}"')
+    return f" {OR} ".join(" ".join(terms) for terms in alternatives if terms) or '""'
 
 
 def create_indexes(using: str, **_: Any) -> None:

@@ -4,6 +4,8 @@ import re
 
 from django.utils.html import escape, format_html, format_html_join
 
+from documents.search import OR
+
 LEAD_IN = 60  # characters that a card shows before the first word found
 SHORTEST_STEM = 5  # shorter words are mostly gene names, where another ending is another gene
 LONGEST_ENDING = 3
@@ -11,7 +13,7 @@ LONGEST_ENDING = 3
 
 def marked(caption: str, query: str) -> str:
     """The whole caption as HTML. A card hides the `skipped` start, so that its few lines hold a found word."""
-    patterns = [_with_any_ending(word) for word in re.findall(r"[^\W_]+", query)]
+    patterns = [_with_any_ending(word) for word in re.findall(r"[^\W_]+", query) if word != OR]
     if not patterns:
         return escape(caption)
     before, *rest = re.split(rf"(?i)\b({'|'.join(patterns)})\b", caption)

@@ -17,7 +17,7 @@ from curation.models import Tag
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
 from documents.models import Paper
 from documents.search import matches
-from documents.sources.identifiers import KINDS, find_identifiers
+from documents.sources.identifiers import KINDS, find_identifiers, read_identifier_list
 
 UNDECIDED = "undecided"
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
@@ -120,7 +120,8 @@ class PaperFilter(filters.FilterSet):
         return papers
 
     def by_text(self, papers: Papers, _: str, text: str) -> Papers:
-        if " " not in text and (named := self.by_ids(papers, _, text)).exists():
+        names_papers = not any(record.problem for record in read_identifier_list(text))
+        if names_papers and (named := self.by_ids(papers, _, text)).exists():
             return named
         return papers.filter(matches(Paper, text, F("paper")))
 

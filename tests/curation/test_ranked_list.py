@@ -56,6 +56,8 @@ def test_each_filter(listed):
     last_month = timezone.localdate() - timedelta(days=30)
     assert listed(q="EMBRYOS limb") == listed(q="shh") == listed(q='"whole mount"') == listed(q="11111111") == ["limb"]
     assert listed(q='"limb embryo"') == listed(q='" OR *') == []
+    assert listed(q="PMID 11111111") == listed(q="OR mouse limb OR xyzzy OR") == ["limb"]
+    assert listed(q="PMID: 33333333, 10.1000/trial") == listed(q="insulin OR mouse study") == ["knockout", "trial"]
     assert listed(decision="relevant") == ["knockout"]
     assert listed(decision="undecided", min_year=2005, max_year=2015) == ["trial"]
     assert listed(journal="develop") == listed(panel_type="gel_blot") == listed(evidence="pdf") == ["limb"]
@@ -65,6 +67,11 @@ def test_each_filter(listed):
     assert "trial" not in listed(added_from=last_month)
     assert listed(ids="PMID: 33333333\nhttps://doi.org/10.1000/TRIAL") == ["knockout", "trial"]
     assert listed(ids="nothing") == listed(min_score="high") == []
+
+
+def test_the_api_refuses_a_misspelt_filter(topic, client_for):
+    reply = client_for("viewer").get(f"/api/topics/{topic.pk}/papers/?sied=below&page=1")
+    assert (reply.status_code, list(reply.json())) == (400, ["sied"])
 
 
 @pytest.mark.parametrize("file_format", ["csv", "xlsx", "ris", "jsonl", "pmids"])
