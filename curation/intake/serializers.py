@@ -86,6 +86,8 @@ class MergeSerializer(serializers.ModelSerializer):
 
 
 class SavedQuerySerializer(serializers.ModelSerializer):
+    active = serializers.BooleanField(default=True)  # left out of a form, it would count as unticked
+
     class Meta:
         model = SavedQuery
         read_only_fields = ["searched_until", "ran_at", "hits", "translation", "warnings", "error"]

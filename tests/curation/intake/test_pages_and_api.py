@@ -54,7 +54,7 @@ def test_the_api_attaches_merges_and_saves_queries(topic, client_for):
     step = client.post(f"{api}/merges/", {"kept": one, "absorbed": other}).json()
     assert topic.papers.count() == 1
     assert [client.post(f"{api}/merges/{step['id']}/undo/").status_code for _ in range(2)] == [200, 400]
-    assert client.post(f"{api}/queries/", {"term": "mouse"}, content_type="application/json").json()["active"]
+    assert client.post(f"{api}/queries/", {"term": "mouse"}).json()["active"]
 
 
 def test_a_curator_attaches_merges_removes_and_brings_back(topic, client_for, work):
