@@ -27,10 +27,10 @@ def record_from(fields: Mapping[str, str], place: str, label_heading: str = "") 
         problem=label_problem(tidy(label)),
     )
     unread = _identify(record, fields)
-    if unread and not record.identifier and not record.has_content:
-        record.problem = not_an_identifier(tidy(unread))
-    elif crowded := next(filter(holds_several, (fields.get("pmid", ""), fields.get("identifier", ""))), ""):
+    if crowded := next(filter(holds_several, (fields.get("pmid", ""), fields.get("identifier", ""))), ""):
         record.problem = f"“{tidy(crowded)[:80]}” holds several identifiers. Give each paper a row of its own."
+    elif unread and not record.identifier and not record.has_content:
+        record.problem = not_an_identifier(tidy(unread))
     return record
 
 

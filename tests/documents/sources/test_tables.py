@@ -100,6 +100,7 @@ def test_a_list_under_a_heading_may_have_several_identifiers_on_a_line():
 def test_row_numbers_are_not_pmids_and_a_crowded_cell_is_reported():
     assert decisions("1,30237511\n2,30237512\n3,30237513") == [(f"3023751{n}", "") for n in (1, 2, 3)]
     assert "several" in read_records(b"pmid,label\nPMID:1 PMID:2,yes")[0].problem
+    assert "several" in read_records(b'pmid,label\n27452273,no\n"27452274, 22737085",yes')[1].problem
 
 
 def test_no_sheet_or_column_of_papers_is_passed_over():
