@@ -56,6 +56,10 @@ function beforeSwap(event) {
   } else if ([LOGGED_OUT, UNREACHABLE].includes(toast.querySelector("span").textContent)) toast.hidden = true;
 }
 
+// On a phone the menu is one row that scrolls.
+const here = document.querySelector(".sidebar [aria-current]");
+here?.closest(".sidebar").scrollTo({ left: here.offsetLeft + (here.offsetWidth - innerWidth) / 2 });
+
 toast.querySelector("button").addEventListener("click", () => (toast.hidden = true));
 document.getElementById("theme")?.addEventListener("click", switchTheme);
 document.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
