@@ -36,6 +36,7 @@ class Paper(models.Model):
     panel_counts = models.JSONField(default=dict)
 
     # Long text comes last: SQLite reads a row from its start.
+    LONG_TEXTS = ("authors", "abstract", "entities", "captions")
     title = models.TextField(blank=True)
     authors = models.TextField(blank=True, help_text="Separated by semicolons")
     abstract = models.TextField(blank=True)

@@ -14,7 +14,7 @@ from classification.recipe import Recipe
 from classification.reports.running import make_report, request_report
 from classification.scoring import rescore
 from classification.training import request_training, train_model
-from curation.listing.export import FORMATS, records
+from curation.listing.export import FORMATS
 from curation.listing.ranking import seen_by
 from documents import look_alikes
 from documents.models import Panel
@@ -46,7 +46,7 @@ def report() -> None:
 
 def export(file_format: str) -> None:
     topic = Topic.objects.get(pk=1)
-    deque(FORMATS[file_format].write(records(topic, seen_by(topic))), maxlen=0)
+    deque(FORMATS[file_format].export(topic, seen_by(topic)), maxlen=0)
 
 
 def look_alikes_found(searches: int = 30, top: int = 24) -> float:

@@ -13,7 +13,6 @@ from documents.models import Paper, PaperFile
 from jobs.chunks import ROWS_A_TRANSACTION
 from jobs.models import Job
 
-LONG_TEXT = ("abstract", "captions", "entities", "authors")
 NAMED_MISMATCHES = 20
 
 
@@ -27,7 +26,11 @@ def _is_in(batch: Import) -> Exists:
 
 
 def rows_of(batch: Import, status: str = "") -> QuerySet[Any]:
-    rows = batch.rows.with_status().prefetch_related(Prefetch("paper", Paper.objects.defer(*LONG_TEXT))).order_by("pk")
+    rows = (
+        batch.rows.with_status()
+        .prefetch_related(Prefetch("paper", Paper.objects.defer(*Paper.LONG_TEXTS)))
+        .order_by("pk")
+    )
     return rows.filter(status=status) if status in Status.values else rows
 
 

@@ -20,21 +20,19 @@ LABELS: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}
 Record = dict[str, Any]
 
 
-def records(topic: Topic, matching: Papers, user: Any = None) -> Iterator[Record]:
+def records(topic: Topic, matching: Papers, user: Any, texts: tuple[str, ...]) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
-    for rank, row in enumerate(rows(topic, user, all_ranked_ids(matching)), 1):
+    for rank, row in enumerate(rows(topic, user, all_ranked_ids(matching), texts=texts), 1):
         paper = row.paper
         yield {
             "rank": rank,
             "score": row.score,
             "decision": row.verdict,
-            **{name: getattr(paper, name) for name in ("pmid", "pmcid", "doi", "authors", "journal", "year")},
+            **{name: getattr(paper, name) for name in ("pmid", "pmcid", "doi", "journal", "year", *texts)},
             "title": paper.title or paper.file_name,
-            "abstract": paper.abstract,
             "figures": paper.figure_count,
             "tags": "; ".join(tag.name for tag in row.tags.all()),
             "problem": paper.problem,
-            "captions": paper.captions.splitlines(),
             "figure_words": paper.figure_words,
         }
 
@@ -93,7 +91,8 @@ def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
 
 def as_json_lines(records: Iterable[Record]) -> Iterator[bytes]:
     for record in records:
-        yield json.dumps(record | {"label": LABELS.get(record["decision"])}).encode() + b"\n"
+        for_sets = {"captions": record["captions"].splitlines(), "label": LABELS.get(record["decision"])}
+        yield json.dumps(record | for_sets).encode() + b"\n"
 
 
 def as_pmids(records: Iterable[Record]) -> Iterator[bytes]:
@@ -107,12 +106,16 @@ class Format(NamedTuple):
     suffix: str
     content_type: str
     write: Callable[[Iterable[Record]], Iterator[bytes]]
+    texts: tuple[str, ...] = ("authors", "abstract")  # reading them is much of the work, so each names those it writes
+
+    def export(self, topic: Topic, matching: Papers, user: Any = None) -> Iterator[bytes]:
+        return self.write(records(topic, matching, user, self.texts))
 
 
 FORMATS = {
     "csv": Format("CSV", "csv", "text/csv; charset=utf-8", as_csv),
     "xlsx": Format("Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", as_xlsx),
     "ris": Format("RIS", "ris", "application/x-research-info-systems", as_ris),
-    "jsonl": Format("JSON Lines", "jsonl", "application/jsonl", as_json_lines),
-    "pmids": Format("PMIDs", "txt", "text/plain; charset=utf-8", as_pmids),
+    "jsonl": Format("JSON Lines", "jsonl", "application/jsonl", as_json_lines, ("authors", "abstract", "captions")),
+    "pmids": Format("PMIDs", "txt", "text/plain; charset=utf-8", as_pmids, ()),
 }

@@ -1,6 +1,6 @@
 """A topic's papers as one user may see them. The list, the queue, the API and the exports all start here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.db.models import F, FloatField, OuterRef, Prefetch, Q, QuerySet, Sub
 from django.db.models.functions import Coalesce
 
 from classification.models import Decision, Membership, Origin, Topic
+from documents.models import Paper
 from jobs.chunks import chunks
 
 # Each membership also has the `verdict` and `score` that the user may see.
@@ -71,10 +72,13 @@ def with_details(papers: Papers) -> Papers:
     return papers.annotate(verdict=F("verdict"), score=F("score")).select_related("paper").prefetch_related("tags")
 
 
-def rows(topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str) -> Iterator[Any]:
-    """The topic's memberships with these ids, in this order, read a chunk at a time."""
+def rows(
+    topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str, texts: Collection[str] = ()
+) -> Iterator[Any]:
+    """The topic's memberships with these ids, in this order, read a chunk at a time with the long `texts` named."""
     # By id alone: told the topic too, SQLite would read all of it for each chunk.
     papers = _as_seen(Membership.objects.filter(removed=False), topic, user)
+    papers = with_details(papers).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS if text not in texts))
     for some in chunks(ids):
-        found = with_details(papers).prefetch_related(*prefetch).in_bulk(some)
+        found = papers.prefetch_related(*prefetch).in_bulk(some)
         yield from (found[pk] for pk in some if pk in found)

@@ -21,7 +21,7 @@ from classification.access import topic_view
 from classification.deciding import decide
 from classification.models import Topic, Verdict
 from curation.intake.report import imports_seen_by
-from curation.listing.export import FORMATS, records
+from curation.listing.export import FORMATS
 from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff
 from curation.listing.ranking import Papers, rows
 from curation.review.actions import take_back
@@ -117,7 +117,7 @@ def download(topic: Topic, matching: Papers, user: Any, file_format: str) -> Str
     if file_format not in FORMATS:
         raise Http404(f"The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[file_format]
-    content = chosen.write(records(topic, matching, user))
+    content = chosen.export(topic, matching, user)
     if file_format == "csv":
         content = chain([codecs.BOM_UTF8], content)  # without it, Excel garbles Greek letters
     disposition = content_disposition_header(True, f"{slugify(topic.name) or 'papers'}.{chosen.suffix}")

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from classification.management.topics import topic_named
-from curation.listing.export import FORMATS, records
+from curation.listing.export import FORMATS
 from curation.listing.ranking import seen_by
 from jobs.command import DatabaseCommand
 
@@ -18,4 +18,4 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         topic = topic_named(options["topic"])
-        sys.stdout.buffer.writelines(FORMATS[options["format"]].write(records(topic, seen_by(topic))))
+        sys.stdout.buffer.writelines(FORMATS[options["format"]].export(topic, seen_by(topic)))

@@ -14,7 +14,7 @@ from curation.intake.importing import Intake
 from curation.intake.models import Source
 from curation.intake.sources import read_source, resume_source
 from curation.intake.undoing import bring_back, undo_import
-from curation.listing.export import FORMATS, records
+from curation.listing.export import FORMATS
 from curation.listing.ranking import seen_by
 from documents.models import Paper
 from tests.curation.intake.reading import counts, decisions, the_paper
@@ -57,7 +57,7 @@ def test_repeating_an_import_adds_nothing(add, topic):
 def test_an_export_imports_again_with_its_decisions(add, topic, form):
     papers = [{"pmid": 1, "title": "=A", "label": 1}, {"doi": "10.1000/b", "title": "-B", "decision": "maybe"}]
     add(jsonl(*papers, {"title": "Café", "abstract": "+Text", "label": 0}, {"title": "D", "year": 2020}))
-    exported = b"".join(FORMATS[form].write(records(topic, seen_by(topic))))
+    exported = b"".join(FORMATS[form].export(topic, seen_by(topic)))
     other = Topic.objects.create(name="Other")
     assert counts(add(exported, to=other)) == {"added": 4}
     assert decisions(other, "pk") == decisions(topic, "pk")
