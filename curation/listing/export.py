@@ -3,38 +3,44 @@
 import csv
 import io
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
+from django.db.models import F
+
 from classification.models import Topic, Verdict
 from classification.spreadsheets import safe_cell
-from curation.listing.ranking import Papers, all_ranked_ids, rows
+from curation.listing.ranking import Papers, all_ranked_ids, by_id
+from curation.models import Tag
 from jobs.chunks import chunks
 
 COLUMNS = (
     *("rank", "score", "decision", "pmid", "pmcid", "doi", "title", "figures"),
     *("authors", "journal", "year", "tags", "problem", "abstract"),
 )
+PAPER_FIELDS = ("pmid", "pmcid", "doi", "journal", "year", "title", "file_name", "figure_count", "problem")
 LABELS: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}
 Record = dict[str, Any]
 
 
 def records(topic: Topic, matching: Papers, user: Any, texts: tuple[str, ...]) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
-    for rank, row in enumerate(rows(topic, user, all_ranked_ids(matching), texts=texts), 1):
-        paper = row.paper
-        yield {
-            "rank": rank,
-            "score": row.score,
-            "decision": row.verdict,
-            **{name: getattr(paper, name) for name in ("pmid", "pmcid", "doi", "journal", "year", *texts)},
-            "title": paper.title or paper.file_name,
-            "figures": paper.figure_count,
-            "tags": "; ".join(tag.name for tag in row.tags.all()),
-            "problem": paper.problem,
-            "figure_words": paper.figure_words,
-        }
+    papers, ranks = by_id(topic, user), count(1)
+    of_paper = {name: F(f"paper__{name}") for name in (*PAPER_FIELDS, *texts)}
+    for ids in chunks(all_ranked_ids(matching)):
+        rows = papers.filter(pk__in=ids).annotate(verdict=F("verdict"), score=F("score"))
+        found = {row.pop("pk"): row for row in rows.values("pk", "verdict", "score", **of_paper)}
+        tags = defaultdict(list)
+        for pk, name in Tag.objects.filter(membership__in=ids).values_list("membership", "name"):
+            tags[pk].append(name)
+        for pk in filter(found.__contains__, ids):
+            row = found[pk]
+            row["decision"], row["figures"] = row.pop("verdict"), row.pop("figure_count")
+            file_name = row.pop("file_name")
+            yield {"rank": next(ranks), **row, "title": row["title"] or file_name, "tags": "; ".join(tags[pk])}
 
 
 def as_csv(records: Iterable[Record]) -> Iterator[bytes]:
@@ -116,6 +122,8 @@ FORMATS = {
     "csv": Format("CSV", "csv", "text/csv; charset=utf-8", as_csv),
     "xlsx": Format("Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", as_xlsx),
     "ris": Format("RIS", "ris", "application/x-research-info-systems", as_ris),
-    "jsonl": Format("JSON Lines", "jsonl", "application/jsonl", as_json_lines, ("authors", "abstract", "captions")),
+    "jsonl": Format(
+        "JSON Lines", "jsonl", "application/jsonl", as_json_lines, ("authors", "abstract", "captions", "figure_words")
+    ),
     "pmids": Format("PMIDs", "txt", "text/plain; charset=utf-8", as_pmids, ()),
 }

@@ -1,6 +1,6 @@
 """A topic's papers as one user may see them. The list, the queue, the API and the exports all start here."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,6 @@ from django.db.models.functions import Coalesce
 
 from classification.models import Decision, Membership, Origin, Topic
 from documents.models import Paper
-from jobs.chunks import chunks
 
 # Each membership also has the `verdict` and `score` that the user may see.
 Papers = QuerySet[Any]
@@ -72,13 +71,13 @@ def with_details(papers: Papers) -> Papers:
     return papers.annotate(verdict=F("verdict"), score=F("score")).select_related("paper").prefetch_related("tags")
 
 
-def rows(
-    topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str, texts: Collection[str] = ()
-) -> Iterator[Any]:
-    """The topic's memberships with these ids, in this order, read a chunk at a time with the long `texts` named."""
-    # By id alone: told the topic too, SQLite would read all of it for each chunk.
-    papers = _as_seen(Membership.objects.filter(removed=False), topic, user)
-    papers = with_details(papers).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS if text not in texts))
-    for some in chunks(ids):
-        found = papers.prefetch_related(*prefetch).in_bulk(some)
-        yield from (found[pk] for pk in some if pk in found)
+def by_id(topic: Topic, user: Any) -> Papers:
+    """For reading the topic's memberships by their ids. Told the topic too, SQLite would read all of it each time."""
+    return _as_seen(Membership.objects.filter(removed=False), topic, user)
+
+
+def rows(topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str) -> list[Any]:
+    """A page of the topic's memberships, in the order of their ids here."""
+    papers = with_details(by_id(topic, user)).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS))
+    found = papers.prefetch_related(*prefetch).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]

@@ -44,7 +44,7 @@ def valid_filter(request: Any, topic: Topic) -> PaperFilter:
 def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     pictured = Figure.objects.filter(shown=True).exclude(thumbnail="").order_by("pk").only("paper", "figure_word")
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
-    found = list(rows(topic, request.user, ids, thumbnails))
+    found = rows(topic, request.user, ids, thumbnails)
     cutoff = topic.cutoff or 0
     for upper, lower in pairwise(found):
         lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
