@@ -35,6 +35,12 @@ def time_import(folder: Path, database: str, sets: Path, size: int) -> Figures:
         yield "Import of abstracts", cost(call(empty, "work:add", path))
 
 
+def time_full_training(folder: Path, database: str, sets: Path, size: int) -> Figures:
+    with installation(folder, database) as labelled:
+        call(labelled, "work:add", call(labelled, "work:write_abstracts", sets, size, size).value)
+        yield "Training, every abstract decided", cost(call(labelled, "work:training"))
+
+
 def time_job(name: str, site: Installation, _: argparse.Namespace) -> Figures:
     yield name.capitalize(), cost(call(site, f"work:{name}"))
 
@@ -65,18 +71,20 @@ def check_look_alikes(site: Installation, _: argparse.Namespace) -> Figures:
     yield "Closest 24 panels found", f"{call(site, 'work:look_alikes_found').value:.0%}"
 
 
+IN_AN_EMPTY_SITE = {"import": time_import, "full-training": time_full_training}
 IN_A_FILLED_SITE = {
     **{name: partial(time_job, name) for name in ("training", "rescoring", "report")},
     "exports": time_exports,
     "pages": time_pages,
     "look-alikes": check_look_alikes,
 }
-PARTS = ["import", *IN_A_FILLED_SITE]
+PARTS = [*IN_AN_EMPTY_SITE, *IN_A_FILLED_SITE]
 
 
 def measure(folder: Path, database: str, size: int, options: argparse.Namespace) -> Figures:
-    if "import" in options.parts:
-        yield from time_import(folder / f"empty_{database}_{size}", database, options.sets, size)
+    for name, from_empty in IN_AN_EMPTY_SITE.items():
+        if name in options.parts:
+            yield from from_empty(folder / f"empty_{database}_{size}", database, options.sets, size)
     if parts := [part for name, part in IN_A_FILLED_SITE.items() if name in options.parts]:
         with installation(folder / f"{database}_{size}", database, keep=bool(options.keep)) as site:
             if not (filled := site.folder / "filled").exists():
