@@ -1,12 +1,14 @@
-"""Measure a panel model on the test articles, and its CPU time: python -m benchmarks.panel_typing DATA
+"""Measure panel models on articles that they did not train on: python -m benchmarks.panel_typing DATA
 
-DATA is the folder that docs/panel-model.md describes.
+DATA is the folder that docs/panel-model.md describes. Without options, this measures the weights that ship, on the
+few articles that only calibrated them.
 """
 
 import argparse
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -21,52 +23,85 @@ from documents.extraction.panels.network import PanelNetwork
 from documents.extraction.panels.retraining import retrain
 from documents.extraction.panels.typer import PanelTyper
 from documents.extraction.results import Panel
-from training.panel_typing.corpus import article_key, articles_in, boxed_examples, split_figures
+from training.panel_typing.corpus import (
+    article_key,
+    articles_in,
+    boxed_examples,
+    embryos,
+    held_out_articles,
+    split_figures,
+)
+from training.splitting import figures as splitting
 
-TEST_ARTICLES = articles_in("test_articles.txt")
 CONFIDENCE_BINS = 10
 SURE = 0.9
-TIMED_VGG16_PANELS = 32
+TIMED_PANELS, TIMED_VGG16_PANELS = 640, 40
+
+Typed = list[tuple[Example, Panel]]
 
 
-def is_test(article: str) -> bool:
-    return article_key(article) in TEST_ARTICLES
+class Trial(NamedTuple):
+    typer: PanelTyper
+    unseen: set[str]  # articles
+
+    def type(self, examples: Sequence[Example]) -> Typed:
+        chosen = [example for example in examples if article_key(example.article) in self.unseen]
+        return list(zip(chosen, type_each(self.typer, chosen), strict=True))
 
 
 def type_each(typer: PanelTyper, examples: Sequence[Example]) -> list[Panel]:
     return [panel for (panel,) in find_panels([example.crop for example in examples], typer, split=False)]
 
 
-def report_types(examples: Sequence[Example], panels: Sequence[Panel]) -> None:
-    true, given = np.array([example.type for example in examples]), np.array([panel.type for panel in panels])
-    right, real = true == given, true != RESIDUAL
+def types_of(typed: Typed) -> tuple[np.ndarray, np.ndarray]:
+    return np.array([example.type for example, _ in typed]), np.array([panel.type for _, panel in typed])
+
+
+def scores(typed: Typed) -> str:
+    true, given = types_of(typed)
+    real = true != RESIDUAL
+    macro_f1 = f1_score(true, given, labels=np.unique(true[real]), average="macro")
+    return (
+        f"{real.sum()} panels without residuals, accuracy {(true == given)[real].mean():.3f}, macro F1 {macro_f1:.3f}"
+    )
+
+
+def report_types(trials: list[Trial], examples: Sequence[Example]) -> None:
+    parts = [trial.type(examples) for trial in trials]
+    typed = [pair for part in parts for pair in part]
+    true, given = types_of(typed)
     print(classification_report(true, given, digits=3, zero_division=0))
-    informative_f1 = f1_score(true, given, labels=np.unique(true[real]), average="macro")
-    print(f"Without residuals: accuracy {right[real].mean():.3f}, macro F1 {informative_f1:.3f}, {real.sum()} panels")
-    confidence = np.array([panel.confidence for panel in panels])
+    for trial, part in zip(trials, parts, strict=True):
+        print(f"Model {trial.typer.name}, {len(trial.unseen)} articles: {scores(part)}")
+    print(f"Together: {scores(typed)}")
+    right, confidence = true == given, np.array([panel.confidence for _, panel in typed])
     error = np.abs(np.bincount((confidence * CONFIDENCE_BINS).astype(int), right - confidence)).sum() / len(right)
     sure = confidence >= SURE
     print(f"Calibration error {error:.3f}; {sure.mean():.3f} reach {SURE}, with accuracy {right[sure].mean():.3f}")
 
 
-def report_strips(typer: PanelTyper, data: Path) -> None:
-    strips = [example for example in boxed_examples(data, "blot_strips.tsv") if is_test(example.article)]
-    recognised = sum(panel.type == "gel_blot" for panel in type_each(typer, strips))
-    print(f"Bare blot strips: {recognised} of {len(strips)}")
+def report_recognised(name: str, trials: list[Trial], examples: Sequence[Example]) -> None:
+    right = [example.type == panel.type for trial in trials for example, panel in trial.type(examples)]
+    print(f"{name}: {sum(right)} of {len(right)}")
 
 
-def report_figure_words(typer: PanelTyper, data: Path) -> None:
-    figures = [
-        figure for figure in split_figures(data) if is_test(figure["article"]) and all(figure.get("types") or [""])
-    ]
-    images = [decode((data / "split" / figure["image"]).read_bytes()) for figure in figures]
-    for boxes, typed in (
-        ("our", find_panels(images, typer)),
-        ("the true", typer.type_panels(images, [figure["boxes"] for figure in figures])),
-    ):
-        words = (figure_word(panel.type for panel in panels) for panels in typed)
-        right = sum(word == figure_word(figure["types"]) for word, figure in zip(words, figures, strict=True))
-        print(f"Figure-words exactly right with {boxes} boxes: {right} of {len(figures)}")
+def words_right(trials: list[Trial], data: Path, figures: list[dict], split: bool) -> Iterator[bool]:
+    for typer, unseen in trials:
+        for figure in figures:
+            if article_key(figure["article"]) in unseen and all(figure.get("types") or [""]):
+                images = [decode((data / "split" / figure["image"]).read_bytes())]
+                [panels] = find_panels(images, typer) if split else typer.type_panels(images, [figure["boxes"]])
+                yield figure_word(panel.type for panel in panels) == figure_word(figure["types"])
+
+
+def report_figure_words(trials: list[Trial], data: Path) -> None:
+    """Splitting is included only for figures that the splitter did not train on."""
+    figures = split_figures(data)
+    unseen = splitting.held_out_articles(figures)
+    new_to_splitter = [figure for figure in figures if figure["article"].lower() in unseen]
+    for boxes, chosen, split in (("our", new_to_splitter, True), ("the true", figures, False)):
+        right = list(words_right(trials, data, chosen, split))
+        print(f"Figure-words exactly right with {boxes} boxes: {sum(right)} of {len(right)}")
 
 
 def cpu_milliseconds(work: Callable[[], Sequence[Panel]]) -> float:
@@ -78,29 +113,36 @@ def cpu_milliseconds(work: Callable[[], Sequence[Panel]]) -> float:
 
 def report_speed(typer: PanelTyper, examples: Sequence[Example]) -> None:
     vgg16 = PanelTyper(PanelNetwork(VGG16).to_bytes())  # untrained weights take the same time
-    ours = cpu_milliseconds(lambda: type_each(typer, examples))
+    ours = cpu_milliseconds(lambda: type_each(typer, examples[:TIMED_PANELS]))
     theirs = cpu_milliseconds(lambda: type_each(vgg16, examples[:TIMED_VGG16_PANELS]))
     print(f"CPU a panel: {ours:.2f} ms; VGG16 at 224 px {theirs:.1f} ms, {theirs / ours:.0f} times as much")
+
+
+def chosen_trials(options: argparse.Namespace, examples: Sequence[Example]) -> list[Trial]:
+    if options.folds:
+        typers = (PanelTyper(path.read_bytes()) for path in options.folds)
+        return [Trial(typer, held_out_articles(options.data, fold)) for fold, typer in enumerate(typers)]
+    if options.vgg16:
+        unseen = held_out_articles(options.data, 0)
+        rest = (example for example in examples if article_key(example.article) not in unseen)
+        return [Trial(PanelTyper(retrain(PanelTyper.load(), rest, VGG16).weights), unseen)]
+    return [Trial(PanelTyper.load(), articles_in("calibration_articles.txt"))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
-    parser.add_argument("--vgg16", action="store_true", help="measure VGG16, fine-tuned on the rest of DATA/panels")
-    arguments = parser.parse_args()
+    parser.add_argument("--folds", type=Path, nargs="+", metavar="WEIGHTS", help="trained with --fold 0, 1 and so on")
+    parser.add_argument("--vgg16", action="store_true", help="fine-tune VGG16 on DATA/panels, and measure it on fold 0")
+    options = parser.parse_args()
     torch.set_num_threads(1)
-    typer = PanelTyper.load(arguments.weights.read_bytes() if arguments.weights else None)
-    examples = list(read_examples(arguments.data / "panels"))
-    if arguments.vgg16:
-        typer = PanelTyper(retrain(typer, (each for each in examples if not is_test(each.article)), VGG16).weights)
-    print(f"Model {typer.name}")
-    examples = [example for example in examples if is_test(example.article)]
-    report_types(examples, type_each(typer, examples))
-    report_strips(typer, arguments.data)
-    report_figure_words(typer, arguments.data)
-    if not arguments.vgg16:
-        report_speed(typer, examples)
+    examples = list(read_examples(options.data / "panels"))
+    trials = chosen_trials(options, examples)
+    report_types(trials, examples)
+    report_recognised("Bare blot strips", trials, list(boxed_examples(options.data, "blot_strips.tsv")))
+    report_recognised("Bright-field embryos", trials, list(embryos(options.data)))
+    report_figure_words(trials, options.data)
+    report_speed(PanelTyper.load(), examples)
 
 
 if __name__ == "__main__":

@@ -11,27 +11,29 @@ from documents.extraction.panels import fitting
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork
 from documents.extraction.panels.typer import SHIPPED_WEIGHTS, PanelTyper
-from training.panel_typing.corpus import articles_in, real_examples
+from training.panel_typing.corpus import FOLDS, articles_in, held_out_articles, real_examples
 from training.panel_typing.drawn import drawn_examples
 from training.panel_typing.student import train_student
-from training.panel_typing.teacher import teacher_tokens
+from training.panel_typing.teachers import teachers_sights
 
-STEPS = 6500
+STEPS = 4000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that docs/panel-model.md describes")
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--fold", type=int, choices=range(FOLDS), help="hold its articles out, to measure on them")
     parser.add_argument("--out", type=Path, default=SHIPPED_WEIGHTS)
     arguments = parser.parse_args()
     torch.manual_seed(0)
 
-    for_test, for_calibration = articles_in("test_articles.txt"), articles_in("calibration_articles.txt")
+    for_test = set() if arguments.fold is None else held_out_articles(arguments.data, arguments.fold)
+    for_calibration = articles_in("calibration_articles.txt")
     real = [example for example in real_examples(arguments.data) if example.article not in for_test]
-    training = [example for example in real if example.article not in for_calibration] + list(drawn_examples())
-    network = train_student(training, teacher_tokens([example.crop for example in training]), arguments.steps)
-    finish(network, training, [example for example in real if example.article in for_calibration])
+    training, drawn = [example for example in real if example.article not in for_calibration], list(drawn_examples())
+    network = train_student(training, teachers_sights([example.crop for example in training]), drawn, arguments.steps)
+    finish(network, training + drawn, [example for example in real if example.article in for_calibration])
     arguments.out.write_bytes(network.to_bytes())
 
 

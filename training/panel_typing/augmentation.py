@@ -16,23 +16,23 @@ FALSE_COLOURED |= {"macromolecule_sequence", "separation_residual"}
 PHOTOGRAPHED = UNORIENTED | {"other"}
 
 
-def random_view(example: Example, tokens: np.ndarray, random: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """A changed panel, and the part of the teacher's map of tokens that it shows."""
+def random_view(example: Example, places: np.ndarray, random: Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A changed panel, and the part that it shows of `places`, a coarse map of the whole."""
     least = 0.55 if example.type in TEXTURES else 0.75
     size = random.uniform(least, 1, 2) if random.random() < 0.7 else np.ones(2)
     corner = random.random(2) * (1 - size)
-    crop, tokens = (_window(layer, corner, size) for layer in (example.crop, tokens))
+    crop, places = (_window(layer, corner, size) for layer in (example.crop, places))
     if example.type in UNORIENTED and random.random() < 0.5:
         turns = int(random.integers(1, 4))
-        crop, tokens = np.rot90(crop, turns), np.rot90(tokens, turns)
+        crop, places = np.rot90(crop, turns), np.rot90(places, turns)
     if example.type in PHOTOGRAPHED | {"gel_blot"} and random.random() < 0.4:
-        crop, tokens = crop[:, ::-1], tokens[:, ::-1]
+        crop, places = crop[:, ::-1], places[:, ::-1]
     if example.type in SHOWN_IN_PAIRS and crop.shape[1] < 1.2 * crop.shape[0] and random.random() < 0.15:
-        crop, tokens = np.hstack([crop, crop]), np.hstack([tokens, tokens])
+        crop, places = np.hstack([crop, crop]), np.hstack([places, places])
     crop = _recoloured(np.ascontiguousarray(crop), example.type, random)
     if example.type in PHOTOGRAPHED and random.random() < 0.25:
         _add_letter_and_scale_bar(crop, random)
-    return _degraded(crop, random), tokens
+    return _degraded(crop, random), places
 
 
 def _window(layer: np.ndarray, corner: np.ndarray, size: np.ndarray) -> np.ndarray:

@@ -1,10 +1,11 @@
-"""The real panels of a data folder, and which articles are kept for testing.
+"""The real panels of a data folder, and which articles each fold of cross-validation holds out.
 
 The folder holds panels/ (images and labels.tsv), split/ (figures and truth.jsonl), and the figures and PDFs that the
 files in labels/ point into.
 """
 
 import csv
+import hashlib
 import json
 from collections.abc import Iterator
 from functools import lru_cache
@@ -20,10 +21,20 @@ from documents.extraction.panels.examples import Example, read_examples
 LABELS = Path(__file__).with_name("labels")
 LONGEST_SIDE = 320  # as in panels/; more than the network sees
 PDF_ZOOM = 2.5
+FOLDS = 4
 
 
 def articles_in(list_name: str) -> set[str]:
     return set((LABELS / list_name).read_text(encoding="utf-8").split())
+
+
+def held_out_articles(data: Path, fold: int) -> set[str]:
+    """Fold 0 is a fixed list. The other articles of panels/ are dealt out by hash."""
+    listed = articles_in("fold_0_articles.txt")
+    if fold == 0:
+        return listed
+    others = {article_key(row["article"]) for row in _rows(data / "panels" / "labels.tsv")} - listed
+    return {article for article in others if hashlib.sha256(article.encode()).digest()[0] % (FOLDS - 1) == fold - 1}
 
 
 def article_key(article: str) -> str:
@@ -40,10 +51,17 @@ def real_examples(data: Path) -> Iterator[Example]:
 
 
 def boxed_examples(data: Path, sheet_name: str) -> Iterator[Example]:
-    with (LABELS / sheet_name).open(encoding="utf-8") as sheet:
-        for row in csv.DictReader(sheet, delimiter="\t"):
-            box = [int(edge) for edge in row["box"].split()]
-            yield Example(cut(data / row["file"], int(row["page"] or 0), box), row["type"], row["article"])
+    for row in _rows(LABELS / sheet_name):
+        box = [int(edge) for edge in row["box"].split()]
+        yield Example(cut(data / row["file"], int(row["page"] or 0), box), row["type"], row["article"])
+
+
+def embryos(data: Path) -> Iterator[Example]:
+    """The whole mounts of panels/ that are bright-field embryos."""
+    names = (LABELS / "embryos.txt").read_text(encoding="utf-8").split()
+    for row in _rows(data / "panels" / "labels.tsv"):
+        if row["image"] in names:
+            yield Example(decode((data / "panels" / row["image"]).read_bytes()), row["type"], row["article"])
 
 
 def cut(file: Path, page: int, box: list[int]) -> np.ndarray:
@@ -57,6 +75,10 @@ def cut(file: Path, page: int, box: list[int]) -> np.ndarray:
 
 def split_figures(data: Path) -> list[dict]:
     return [json.loads(line) for line in (data / "split" / "truth.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def _rows(sheet: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(sheet.read_text(encoding="utf-8").splitlines(), delimiter="\t")
 
 
 def _split_examples(data: Path) -> Iterator[Example]:

@@ -1,98 +1,106 @@
-"""Fine-tune MobileNetV3 to give each panel's type and, place by place, what the teacher sees in it."""
+"""Fine-tune the student to give each panel's type and, place by place, what the teachers see in it."""
 
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
-import timm
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import adaptive_avg_pool2d, cosine_similarity
 
 from documents.extraction.panel_types import PANEL_TYPES
-from documents.extraction.panels import fitting
-from documents.extraction.panels.backbones import MOBILENET
+from documents.extraction.panels import fitting, transformer
+from documents.extraction.panels.backbones import DINOV2
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork, as_batch
 from documents.extraction.panels.typer import best_device
-from training.panel_typing import drawn
 from training.panel_typing.augmentation import random_view
-from training.panel_typing.depthwise import freeze_depthwise
-from training.panel_typing.teacher import PATCHES_ACROSS
+from training.panel_typing.pretrained import from_dinov2
+from training.panel_typing.teachers import Sights
 
-REPOSITORY = "mobilenetv3_large_100.ra_in1k"
-FROZEN_BLOCKS = 4  # edges and colours need no retraining, and cost the most
-RATE = 1e-3
-DISTILLATION_WEIGHT = 4.0
-QUICK_SIDE = 160
-QUICK_SHARE = 0.7  # of the steps see smaller images, which cost a third less
-DRAWN_SHARE = 0.2  # of the draws of a type that has drawn panels
+NEW_LAYERS_RATE = 1e-3
+TRAINED_BLOCKS = 4  # the last ones; edges and textures need no retraining
+LAST_BLOCK_RATE = 1e-4  # at three times this, the student forgets what DINOv2 knew
+RATE_DECAY = 0.8  # from each block to the one before
+DISTILLATION_WEIGHT = 8.0
+DRAWN_SHARE = 0.25  # of the draws of a type that has drawn panels
 STEPS_PER_REPORT = 200
 
 
-def train_student(examples: Sequence[Example], tokens: Tensor, steps: int) -> PanelNetwork:
-    device, random = best_device(), np.random.default_rng(0)
-    network = _pretrained().to(device).to(memory_format=torch.channels_last)
-    imitation = _Imitation(network.projection.in_features, tokens).to(device)
+def train_student(real: Sequence[Example], sights: Sights, drawn: Sequence[Example], steps: int) -> PanelNetwork:
+    """Drawn panels teach only their type: what the teachers see in them is of no use on real ones."""
+    device, random, examples = best_device(), np.random.default_rng(0), [*real, *drawn]
+    network, imitation = PanelNetwork(DINOV2), _Imitation(sights)
+    backbone: Any = network.backbone
     labels = torch.tensor([PANEL_TYPES.index(example.type) for example in examples], device=device)
-    chances, step_numbers = _chances(examples), count(1)
-    patches = tokens[:, 1:].unflatten(1, (PATCHES_ACROSS, PATCHES_ACROSS)).numpy()
+    chances, step_numbers = _chances(real, drawn), count(1)
 
     def loss() -> Tensor:
-        step, rows = next(step_numbers), random.choice(len(examples), fitting.BATCH_SIZE, p=chances)
-        crops, windows = zip(*(random_view(examples[row], patches[row], random) for row in rows), strict=True)
-        batch = as_batch(crops, QUICK_SIDE if step < QUICK_SHARE * steps else network.side, device)
+        rows = np.sort(random.choice(len(examples), fitting.BATCH_SIZE, p=chances))
+        views = [random_view(examples[row], imitation.places, random) for row in rows]
+        seen = np.count_nonzero(rows < len(real))
         with fitting.mixed_precision():
-            maps = network.backbone[:-2](batch)
-            typing = fitting.label_loss(network.head(maps.mean((2, 3))), labels[rows])
-            seeing = imitation(maps, tokens[rows, 0], windows)
-        if step % STEPS_PER_REPORT == 0:
-            print(f"step {step} of {steps}: types {typing:.3f}, teacher {seeing:.3f}", file=sys.stderr)
+            tokens = backbone.tokens(as_batch([crop for crop, _ in views], network.side, device))
+            typing = fitting.label_loss(network.head(transformer.summary(tokens)), labels[rows])
+            seeing = imitation(tokens[:seen], rows[:seen], [places for _, places in views[:seen]])
+        if (step := next(step_numbers)) % STEPS_PER_REPORT == 0:
+            print(f"step {step} of {steps}: types {typing:.3f}, teachers {seeing:.3f}", file=sys.stderr)
         return typing + DISTILLATION_WEIGHT * seeing
 
-    fitting.minimise(loss, [*network.parameters(), *imitation.parameters()], steps, RATE)
+    with from_dinov2(network), sdpa_kernel(SDPBackend.MATH):  # on a CPU, the other kernels' gradients are slow
+        network.to(device)
+        fitting.minimise(loss, _rates(backbone, network.head, imitation.to(device)), steps, NEW_LAYERS_RATE)
     return network.cpu().eval()
 
 
+def _rates(backbone: Any, *new_layers: nn.Module) -> list[dict[str, Any]]:
+    """What is left out is frozen."""
+    rates = dict.fromkeys((backbone.norm, *new_layers), NEW_LAYERS_RATE)
+    rates |= {backbone.blocks[-1 - depth]: LAST_BLOCK_RATE * RATE_DECAY**depth for depth in range(TRAINED_BLOCKS)}
+    backbone.requires_grad_(False)
+    return [{"params": layer.requires_grad_().parameters(), "lr": rate} for layer, rate in rates.items()]
+
+
 class _Imitation(nn.Module):
-    """How far the student's maps are from predicting the teacher's tokens. Dropped after training."""
+    """How far the student's tokens are from predicting the teachers'. Dropped after training."""
 
-    def __init__(self, width: int, tokens: Tensor) -> None:
+    def __init__(self, sights: Sights) -> None:
         super().__init__()
-        self.to_whole, self.to_patches = (nn.Linear(width, tokens.shape[2]) for _ in range(2))
-        self.usual_whole, self.usual_patch = tokens[:, 0].float().mean(0), tokens[:, 1:].mean(1).float().mean(0)
+        _, height, width, depth = sights.patches.shape
+        self.patches = sights.patches.flatten(1, 2)
+        self.places = np.arange(height * width).reshape(height, width)
+        self.wholes = sights.wholes.float() - sights.wholes.float().mean(0)
+        self.usual_patch = self.patches.mean(1).float().mean(0)
+        self.to_wholes = nn.Linear(2 * transformer.WIDTH, self.wholes[0].numel())
+        self.to_patches = nn.Linear(transformer.WIDTH, depth)
 
-    def forward(self, maps: Tensor, wholes: Tensor, windows: Sequence[np.ndarray]) -> Tensor:
-        grids = (torch.from_numpy(window.copy()).float().permute(2, 0, 1)[None] for window in windows)
-        patches = torch.cat([adaptive_avg_pool2d(grid, maps.shape[-1]) for grid in grids]).permute(0, 2, 3, 1)
-        pairs = (
-            (self.to_whole(maps.mean((2, 3))), wholes - self.usual_whole),
-            (self.to_patches(maps.permute(0, 2, 3, 1)), patches - self.usual_patch),
+    def forward(self, tokens: Tensor, rows: np.ndarray, places: Sequence[np.ndarray]) -> Tensor:
+        maps = (
+            self.patches[row][shown.copy()].float().permute(2, 0, 1) for row, shown in zip(rows, places, strict=True)
         )
-        whole, patch = (cosine_similarity(ours.float(), theirs.to(maps.device), -1).mean() for ours, theirs in pairs)
-        return 2 - whole - patch
+        patches = torch.stack([adaptive_avg_pool2d(one, transformer.PATCHES_ACROSS) for one in maps]).flatten(2).mT
+        wholes = self.wholes[rows]
+        on_wholes = _distance(self.to_wholes(transformer.summary(tokens)).view_as(wholes), wholes)
+        on_patches = _distance(self.to_patches(tokens[:, 1:]), patches - self.usual_patch)
+        return on_wholes.sum(1).mean() + on_patches.mean()
 
 
-def _pretrained() -> PanelNetwork:
-    network = PanelNetwork(MOBILENET).train()
-    # timm and torchvision name the layers differently, but list them in the same order.
-    imagenet = timm.create_model(REPOSITORY, pretrained=True).state_dict().values()
-    network.backbone.load_state_dict(dict(zip(network.backbone.state_dict(), imagenet, strict=False)))
-    network.backbone[:FROZEN_BLOCKS].requires_grad_(False).eval()
-    freeze_depthwise(network)
-    return network
+def _distance(ours: Tensor, theirs: Tensor) -> Tensor:
+    return 1 - cosine_similarity(ours.float(), theirs.to(ours.device), -1)
 
 
-def _chances(examples: Sequence[Example]) -> np.ndarray:
+def _chances(real: Sequence[Example], drawn: Sequence[Example]) -> np.ndarray:
     """Forty tiles of one figure teach less than forty articles do, and rare types need more than their share."""
-    alike = Counter((example.type, example.article) for example in examples)
-    chances = np.array([alike[example.type, example.article] ** -0.6 for example in examples])
-    types = np.array([example.type for example in examples])
-    is_drawn = np.array([example.article == drawn.ARTICLE for example in examples])
+    alike = Counter((example.type, example.article) for example in real)
+    of_real = np.array([alike[example.type, example.article] ** -0.6 for example in real])
+    of_drawn = np.zeros(len(drawn))
     for name in PANEL_TYPES:
-        real, made = (types == name) & ~is_drawn, (types == name) & is_drawn
-        chances[real] /= chances[real].sum() ** 0.5
-        chances[made] = chances[real].sum() * DRAWN_SHARE / (1 - DRAWN_SHARE) / max(made.sum(), 1)
+        is_real, is_drawn = (np.array([example.type == name for example in part]) for part in (real, drawn))
+        of_real[is_real] /= of_real[is_real].sum() ** 0.5
+        of_drawn[is_drawn] = of_real[is_real].sum() * DRAWN_SHARE / (1 - DRAWN_SHARE) / max(is_drawn.sum(), 1)
+    chances = np.concatenate([of_real, of_drawn])
     return chances / chances.sum()

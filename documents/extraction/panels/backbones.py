@@ -1,6 +1,7 @@
 """The networks that a panel model can be built on. Imports no torch, so that pages can list them."""
 
-MOBILENET = "mobilenet_v3"
+DINOV2 = "dinov2"
+MOBILENET = "mobilenet_v3"  # of the models that admins retrained in version 0.1
 VGG16 = "vgg16"
 CURRENT = "current"
 

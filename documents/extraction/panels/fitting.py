@@ -1,23 +1,26 @@
 """Fit the parts of a panel network that stand on its backbone's features."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.optim.optimizer import ParamsT
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.network import EMBEDDING_WIDTH, PanelNetwork
 from documents.extraction.panels.typer import fastest_precision
 
 BATCH_SIZE = 32
-REMEMBERED_PER_TYPE = 150  # 3.5 MB of the shipped weights
+REMEMBERED_PER_TYPE = 150  # 1.4 MB of the shipped weights
 LABEL_SMOOTHING = 0.05  # labels are sometimes wrong, and a model that is sure of them is badly calibrated
 
 
-def minimise(loss: Callable[[], Tensor], parameters: Iterable[Tensor], steps: int, rate: float) -> None:
+def minimise(loss: Callable[[], Tensor], parameters: ParamsT, steps: int, rate: float) -> None:
+    """The parameters may come in groups, with rates of their own."""
     optimiser = torch.optim.AdamW(parameters, rate, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rates, total_steps=steps, pct_start=0.1)
     for _ in range(steps):
         optimiser.zero_grad()
         loss().backward()

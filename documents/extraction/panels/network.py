@@ -11,10 +11,12 @@ from torch import Tensor, nn
 from torchvision import models
 
 from documents.extraction.panel_types import PANEL_TYPES
-from documents.extraction.panels.backbones import MOBILENET, VGG16
+from documents.extraction.panels import transformer
+from documents.extraction.panels.backbones import DINOV2, MOBILENET, VGG16
+from documents.extraction.panels.packing import packed, unpacked
 
-INPUT_SIDES = {MOBILENET: 192, VGG16: 224}
-FEATURE_WIDTHS = {MOBILENET: 960, VGG16: 512}
+INPUT_SIDES = {DINOV2: transformer.PATCH_SIDE * transformer.PATCHES_ACROSS, MOBILENET: 192, VGG16: 224}
+FEATURE_WIDTHS = {DINOV2: 2 * transformer.WIDTH, MOBILENET: 960, VGG16: 512}
 HIDDEN_WIDTH = 512
 EMBEDDING_WIDTH = 32
 IMAGENET_MEAN = (123.675, 116.28, 103.53)
@@ -41,16 +43,12 @@ class PanelNetwork(nn.Module):
         self.register_buffer("memory", torch.empty(0, width))
 
     def to_bytes(self) -> bytes:
-        tensors = {
-            name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
-            for name, tensor in self.state_dict().items()
-        }
-        return safetensors.torch.save(tensors, metadata={"backbone": self.backbone_name})
+        return safetensors.torch.save(packed(self.state_dict()), metadata={"backbone": self.backbone_name})
 
     @classmethod
     def from_bytes(cls, weights: bytes) -> "PanelNetwork":
         try:
-            tensors = safetensors.torch.load(weights)
+            tensors = unpacked(safetensors.torch.load(weights))
             network = cls(_metadata(weights)["backbone"])
             network.memory = tensors["memory"].float()
             network.load_state_dict(tensors)
@@ -79,7 +77,9 @@ def as_batch(crops: Sequence[np.ndarray], side: int, device: torch.device | None
     return pixels.permute(0, 3, 1, 2)
 
 
-def _build_backbone(name: str) -> nn.Sequential:
+def _build_backbone(name: str) -> nn.Module:
+    if name == DINOV2:
+        return transformer.Transformer()
     if name == VGG16:
         layers = models.vgg.make_layers(models.vgg.cfgs["D"])
     else:

@@ -9,14 +9,14 @@ from itertools import compress, islice
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, normalize
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import fitting, vgg16
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES, VGG16
 from documents.extraction.panels.examples import Example, RetrainingError
 from documents.extraction.panels.network import INPUT_SIDES, PanelNetwork, square
-from documents.extraction.panels.typer import PanelTyper
+from documents.extraction.panels.typer import LOOK_ALIKE, PanelTyper
 
 HOLD_OUT_ONE_IN = 5
 READ_AT_ONCE = 64
@@ -24,6 +24,7 @@ HEAD_STEPS = 400
 REPLAYED_AT_ONCE = 128
 # The examples weigh as much as the memory once there are this many; a handful only bends the model near themselves.
 FULL_WEIGHT_PANELS = 200
+OVERRULING_PANELS = 5  # fewer may be slips
 MIN_CALIBRATION_PANELS = 100
 MAX_VGG16_PANELS = 10_000  # each takes 350 kB of memory while it trains
 
@@ -92,16 +93,29 @@ def _with_refitted_head(old: PanelNetwork, features: Tensor, labels: Tensor) -> 
     network = copy.deepcopy(old)
     weight = min(len(labels) / FULL_WEIGHT_PANELS, 1) ** 0.5
     with torch.no_grad():
-        remembered = old.head(old.memory).softmax(1)
+        memory = old.memory[~_overruled(old, features, labels)]
+        remembered = old.head(memory).softmax(1)
 
     def loss() -> Tensor:
         rows, replayed = fitting.balanced_batch(labels), torch.randint(len(remembered), (REPLAYED_AT_ONCE,))
         learning = fitting.label_loss(network.head(features[rows]), labels[rows])
-        return weight * learning + cross_entropy(network.head(old.memory[replayed]), remembered[replayed])
+        return weight * learning + cross_entropy(network.head(memory[replayed]), remembered[replayed])
 
     steps = HEAD_STEPS + 3 * len(labels) // fitting.BATCH_SIZE
     fitting.minimise(loss, network.head.parameters(), steps, rate=1e-3)
     return network
+
+
+def _overruled(old: PanelNetwork, features: Tensor, labels: Tensor) -> Tensor:
+    """The remembered panels whose look-alikes now have another type. Replaying them would undo the lesson."""
+    remembered, types = normalize(old.projection(old.memory)), _types(old, old.memory)
+    against = torch.zeros(len(types))
+    for some, their_labels in zip(features.split(READ_AT_ONCE), labels.split(READ_AT_ONCE), strict=True):
+        alike = remembered @ normalize(old.projection(some)).T > LOOK_ALIKE
+        against += (alike * torch.where(types[:, None] == their_labels, -1, 1)).sum(1)
+    overruled = against >= OVERRULING_PANELS
+    overruled[against.argmin()] = False  # something must be left to replay
+    return overruled
 
 
 def _retrain_vgg16(current: PanelTyper, examples: Iterator[Example], progress: Progress) -> Retrained:

@@ -1,6 +1,7 @@
 """Give panels their type, a confidence, and an embedding for finding look-alikes."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
 import numpy as np
 import torch
@@ -8,11 +9,12 @@ from torch import Tensor, nn
 from torch.fx.experimental.optimization import fuse
 
 from documents.extraction.panel_types import PANEL_TYPES
+from documents.extraction.panels.backbones import MOBILENET
 from documents.extraction.panels.network import PanelNetwork, as_batch
 from documents.extraction.panels.weights import SHIPPED_WEIGHTS, name_of
 from documents.extraction.results import Panel, PixelBox
 
-BATCH_SIZES = {"cpu": 8, "cuda": 128}  # on a CPU, larger batches fall out of the cache
+PIXELS_A_BATCH = {"cpu": 250_000, "cuda": 6_000_000}  # on a CPU, larger batches fall out of the cache
 EMBEDDING_SCALE = 127
 LOOK_ALIKE = 0.65  # cosine; on validation articles, anything from 0.3 to 0.8 gives about the same Figure-words
 
@@ -34,7 +36,8 @@ class PanelTyper:
         self.network = PanelNetwork.from_bytes(weights)
         self._device = best_device()
         self._precision = fastest_precision(self._device)
-        self._backbone = fuse(self.network.backbone).to(self._device, self._precision)
+        prepare = fuse if self.network.backbone_name == MOBILENET else deepcopy  # only it has batch norms to fold in
+        self._backbone = prepare(self.network.backbone).to(self._device, self._precision)
         self._backbone.to(memory_format=torch.channels_last)
 
     @classmethod
@@ -53,7 +56,7 @@ class PanelTyper:
     def features(self, crops: Sequence[np.ndarray]) -> Tensor:
         """What the backbone sees in each RGB crop, a row each."""
         features = torch.empty(len(crops), self.network.projection.in_features)
-        size = BATCH_SIZES[self._device.type]
+        size = PIXELS_A_BATCH[self._device.type] // self.network.side**2
         for start in range(0, len(crops), size):
             batch = as_batch(crops[start : start + size], self.network.side, self._device)
             features[start : start + size] = self._backbone(batch.to(self._precision))

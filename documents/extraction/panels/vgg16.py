@@ -7,7 +7,7 @@ import huggingface_hub
 import numpy as np
 import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import fitting
@@ -50,7 +50,8 @@ def fine_tune(
 ) -> None:
     device = best_device()
     network.to(device).to(memory_format=torch.channels_last).train()
-    early, late = network.backbone[:LAST_BLOCK], network.backbone[LAST_BLOCK:]
+    layers = nn.Sequential(*network.backbone.children())
+    early, late = layers[:LAST_BLOCK], layers[LAST_BLOCK:]
     maps, pooled = [], []
     with torch.no_grad(), fitting.mixed_precision():
         for number, crop in enumerate(crops):

@@ -55,6 +55,16 @@ class Axes:
         for end in (y - error, y + error):
             self.line((x - 0.015, x + 0.015), (end, end))
 
+    def compare(self, groups: int) -> None:
+        """Brackets with stars, over some pairs of groups."""
+        for level in range(pick(self.random, (0, 0, 1, 3))):
+            left, right = (np.sort(self.random.choice(groups, 2, replace=False)) + 0.5) / groups
+            top = 1 - 0.1 * level
+            self.line((left, left, right, right), (top - 0.03, top, top, top - 0.03))
+            self.pen.text(
+                self.at((left + right) / 2, top), pick(self.random, ("*", "***", "ns")), BLACK, self.face, "md"
+            )
+
     def finish(self, series: int) -> np.ndarray:
         if series > 1 and self.random.random() < 0.6:
             x, y = self.at(pick(self.random, (0.05, 0.65, 1.02)), 1)
@@ -83,7 +93,8 @@ class Axes:
 def bars(random: Generator) -> np.ndarray:
     axes, series, groups = Axes(random), pick(random, (1, 1, 2, 2, 3, 4)), pick(random, (2, 3, 4, 5, 6, 9, 25))
     width, edge = random.uniform(0.55, 0.9) / groups / series, pick(random, (None, BLACK))
-    with_errors, with_dots, skew = groups < 10 and random.random() < 0.75, random.random() < 0.15, random.uniform(1, 3)
+    with_errors, with_dots, skew = groups < 10 and random.random() < 0.75, random.random() < 0.35, random.uniform(1, 3)
+    dots = pick(random, (3, 4, 8, 20))
     for member, shade in enumerate(axes.colours[:series]):
         fill = WHITE if edge and random.random() < 0.3 else shade
         for group in range(groups):
@@ -92,7 +103,8 @@ def bars(random: Generator) -> np.ndarray:
             if with_errors:
                 axes.error_bar(x + width / 2, height, height * random.uniform(0.03, 0.2))
             if with_errors and with_dots:
-                axes.dots(x + width * random.uniform(0.2, 0.8, 4), height * random.normal(1, 0.12, 4), BLACK)
+                axes.dots(x + width * random.uniform(0.2, 0.8, dots), height * random.normal(1, 0.14, dots), BLACK)
+    axes.compare(groups)
     chart = axes.finish(series)
     return np.rot90(chart, -1).copy() if random.random() < 0.15 else chart
 
@@ -138,4 +150,5 @@ def points(random: Generator) -> np.ndarray:
             number = random.integers(5, 30)
             axes.dots(random.normal(x, half / 2, number), random.normal(middle, spread, number), shade)
         axes.line((x - half, x + half), (middle, middle))
+    axes.compare(groups)
     return axes.finish(series)

@@ -1,4 +1,4 @@
-"""Panels made of text: sequences, tables, and the labels and legends that splitting leaves over."""
+"""Panels made of text: tables, and the labels and legends that splitting leaves over."""
 
 import colorsys
 import string
@@ -16,8 +16,6 @@ Choice = TypeVar("Choice")
 Colour = tuple[int, ...]
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 TEXT_FACES = ("DejaVuSans", "DejaVuSans", "DejaVuSans-Bold", "cmss10", "STIXGeneral", "STIXGeneralBol")
-MONO_FACES = ("DejaVuSansMono", "DejaVuSansMono-Bold", "cmtt10")
-ALPHABETS = ("ACGT", "ACGU", "acgt", "ACDEFGHIKLMNPQRSTVWY", "ACDEFGHIKLMNPQRSTVWY")
 WORDS = (
     "WT KO Control Merge DAPI GFP Day Time (min) (h) Relative mRNA level Fold change cells siRNA Mock Input anti-HA "
     "Actin E10.5 Shh Pax6 mutant Vehicle Survival (%) activity Human Mouse Ratio p53 kDa Number of intensity 0.5 24"
@@ -49,63 +47,6 @@ def page(width: float, height: float) -> tuple[Image.Image, ImageDraw.ImageDraw]
 
 def trimmed(image: Image.Image, random: Generator) -> np.ndarray:
     return np.array(ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), int(random.integers(6)), WHITE))
-
-
-@cache
-def _glyph(face: str, letter: str) -> Image.Image:
-    image = Image.new("L", (9, 15))
-    ImageDraw.Draw(image).text((0, 0), letter, 255, font(face, 13))
-    return image
-
-
-def alignment(random: Generator) -> np.ndarray:
-    alphabet, face = list(pick(random, ALPHABETS)), pick(random, MONO_FACES)
-    rows, length = pick(random, (1, 2, 2, 3, 4, 5, 6, 8, 12, 18)), int(random.integers(12, 75))
-    blocks = int(random.integers(1, 6)) if length > 40 and rows < 12 else 1
-    pitch, leading, left = int(random.integers(8, 11)), int(random.integers(13, 20)), pick(random, (0, 110, 110))
-    image, pen = page(left + pitch * length + 40, blocks * (rows + 2) * leading)
-    style, accent = pick(random, ("plain", "ink", "conserved", "conserved", "letters", "columns")), colour(random)
-    palette, shade = {letter: colour(random) for letter in alphabet}, pick(random, (BLACK, (170,) * 3, accent, accent))
-    for block in range(blocks):
-        consensus, variation = random.choice(alphabet, length), random.random(length) ** 2
-        marked = np.repeat(random.random(length) < 0.25, random.integers(1, 7))
-        for row in range(rows):
-            y = (block * (rows + 2) + row) * leading
-            if left:
-                pen.text((0, y), words(random, 2)[:13], BLACK, font(face, 13))
-                pen.text((left + pitch * length + 8, y), str(random.integers(999)), BLACK, font(face, 13))
-            letters = np.where(random.random(length) < variation, random.choice(alphabet, length), consensus)
-            gap = random.integers(2 * length)
-            letters[gap : gap + random.integers(12)] = "-"
-            for column, letter in enumerate(letters):
-                x, kept = left + pitch * column, letter == consensus[column] and variation[column] < 0.3
-                fills = {
-                    "conserved": shade if kept else None,
-                    "letters": palette.get(letter),
-                    "columns": shade if marked[column] else None,
-                }
-                if fill := fills.get(style):
-                    pen.rectangle((x, y, x + pitch, y + leading), fill)
-                ink = WHITE if fill == BLACK else accent if style == "ink" and marked[column] else BLACK
-                image.paste(ink, (x, y), _glyph(face, letter))
-    return trimmed(image, random)
-
-
-def logo(random: Generator) -> np.ndarray:
-    alphabet, length, pitch = pick(random, ALPHABETS).upper(), int(random.integers(6, 26)), int(random.integers(14, 30))
-    palette = {letter: colour(random) for letter in alphabet}
-    image, pen = page(30 + length * pitch, 140)
-    pen.line((24, 0, 24, 120, image.width, 120), BLACK)
-    for column in range(length):
-        y, x = 119, 27 + column * pitch
-        pen.text((x + 3, 123), str(column + 1), BLACK, font(TEXT_FACES[0], 10))
-        for share in sorted(random.dirichlet([0.3] * 4) * random.uniform(0.15, 1)):
-            letter, height = pick(random, alphabet), int(115 * share) + 1
-            glyph = Image.new("L", (60, 60))
-            ImageDraw.Draw(glyph).text((0, 0), letter, 255, font("DejaVuSans-Bold", 48))
-            y -= height
-            image.paste(palette[letter], (x, y), glyph.crop(glyph.getbbox()).resize((pitch - 1, height)))
-    return trimmed(image, random)
 
 
 def table(random: Generator) -> np.ndarray:

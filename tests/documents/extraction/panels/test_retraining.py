@@ -10,7 +10,7 @@ from documents.extraction.panels.analysis import find_panels
 from documents.extraction.panels.examples import Example, RetrainingError
 from documents.extraction.panels.retraining import retrain
 from documents.extraction.panels.typer import PanelTyper
-from training.panel_typing.drawn import RECIPES, lettering, specimens
+from training.panel_typing.drawn import RECIPES, assays, lettering, sequences
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def swatches():
 
 
 def test_a_few_corrections_are_learned_and_the_rest_is_not_forgotten(shipped):
-    corrections = labelled(lettering.logo, "other_diagram", 4)
-    rest = [each for draw, name, _ in RECIPES if draw is not lettering.logo for each in labelled(draw, name, 6)]
+    corrections = labelled(sequences.logo, "other_diagram", 4)
+    rest = [each for draw, name, _ in RECIPES if draw is not sequences.logo for each in labelled(draw, name, 6)]
     result = retrain(shipped, corrections)
     retrained = PanelTyper.load(result.weights)
     assert (share_right(shipped, corrections), share_right(retrained, corrections)) == (0, 1)
@@ -55,22 +55,22 @@ def test_both_models_are_measured_on_held_out_articles(shipped):
     result = retrain(shipped, labelled(lettering.table, "other_diagram", 40, articles=10), progress=messages.append)
     row = PANEL_TYPES.index("other_diagram")
     assert result.current.accuracy == 0
-    assert result.new.accuracy > 0.5  # not all: it also remembers tables as "other"
+    assert result.new.accuracy >= 0.85  # though it remembered tables as "other"
     assert result.current.confusion[row][PANEL_TYPES.index("other")] == sum(result.new.confusion[row]) == 8
     assert result.new.confusion[row][row] == 8 * result.new.accuracy
     assert "Read 40 panels" in messages
 
 
 def test_the_measured_model_has_not_seen_the_held_out_article(shipped):
-    first = [Example(each.crop, "other", "first") for each in labelled(specimens.dish, "", 3)]
-    second = [Example(each.crop, "histogram", "second") for each in labelled(lettering.logo, "", 3)]
+    first = [Example(each.crop, "other", "first") for each in labelled(assays.dish, "", 3)]
+    second = [Example(each.crop, "histogram", "second") for each in labelled(sequences.logo, "", 3)]
     result = retrain(shipped, first + second)
     assert (result.new.panels, result.new.accuracy) == (3, 0)
     assert share_right(PanelTyper.load(result.weights), first + second) == 1
 
 
 def test_a_second_retraining_keeps_the_first_and_the_embeddings(shipped):
-    earlier, later = labelled(lettering.logo, "other_diagram", 6), labelled(specimens.dish, "other", 3)
+    earlier, later = labelled(sequences.logo, "other_diagram", 6), labelled(assays.dish, "other", 3)
     twice = PanelTyper.load(retrain(PanelTyper.load(retrain(shipped, earlier).weights), later).weights)
     assert share_right(twice, earlier + later) == 1
     before, after = (find_panels([later[0].crop], typer, split=False)[0][0] for typer in (shipped, twice))

@@ -12,7 +12,7 @@ from documents.extraction.panels import typer as typer_module
 from documents.extraction.panels.analysis import find_panels
 from documents.extraction.panels.network import square
 from documents.extraction.panels.typer import SHIPPED_WEIGHTS, PanelTyper
-from training.panel_typing.drawn import RECIPES, charts, specimens
+from training.panel_typing.drawn import RECIPES, assays, charts, embryos
 
 
 @pytest.fixture(scope="module")
@@ -43,14 +43,14 @@ def test_the_shipped_model_types_new_drawings(typer, draw, panel_type, _):
 
 
 def test_a_figure_is_split_and_typed(typer):
-    figure, _ = side_by_side(drawings(charts.bars, 1) + drawings(specimens.embryo, 1))
+    figure, _ = side_by_side(drawings(charts.bars, 1) + drawings(embryos.embryo, 1))
     (panels,) = find_panels([figure], typer)
     assert [panel.type for panel in panels] == ["histogram", "whole_mount"]
 
 
 def test_figures_in_one_batch_do_not_affect_each_other(typer):
     (first, first_boxes), (second, second_boxes) = (
-        side_by_side(drawings(draw, 6)) for draw in (charts.lines, specimens.dish)
+        side_by_side(drawings(draw, 6)) for draw in (charts.lines, assays.dish)
     )
     _, nothing, together = typer.type_panels([first, first, second], [first_boxes, [], second_boxes])
     (alone,) = typer.type_panels([second], [second_boxes])
@@ -69,8 +69,8 @@ def test_look_alikes_outvote_a_doubtful_tile_but_not_a_different_panel():
 
 
 def test_embeddings_find_a_smaller_copy_among_panels_of_its_type(typer):
-    embryos = drawings(specimens.embryo, 8)
-    panels = type_each(typer, [square(embryos[3], 120), *embryos])
+    drawn = drawings(embryos.embryo, 8)
+    panels = type_each(typer, [square(drawn[3], 120), *drawn])
     vectors = np.array([np.frombuffer(panel.embedding, np.int8) for panel in panels], float)
     assert vectors.shape == (9, 32)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(127, abs=2)

@@ -1,25 +1,29 @@
-import copy
-
 import numpy as np
 import pytest
 import torch
+import transformers
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import fitting
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork, square
+from training.panel_typing import pretrained
 from training.panel_typing.augmentation import random_view
 from training.panel_typing.corpus import article_key, articles_in
-from training.panel_typing.depthwise import freeze_depthwise
 
 
-@pytest.mark.parametrize(("kernel", "stride", "side"), [(3, 1, 8), (3, 2, 8), (5, 2, 10), (5, 2, 7)])
-def test_the_quick_depthwise_gradient_is_the_true_one(kernel, stride, side):
+def test_the_student_starts_as_the_first_blocks_of_dinov2(monkeypatch):
     torch.manual_seed(0)
-    plain = torch.nn.Conv2d(4, 4, kernel, stride, kernel // 2, groups=4, bias=False)
-    quick, maps = copy.deepcopy(plain), torch.randn(2, 4, side, side, requires_grad=True)
-    freeze_depthwise(quick)
-    torch.testing.assert_close(*(torch.autograd.grad(layer(maps).square().sum(), maps) for layer in (quick, plain)))
+    shape = {"hidden_size": 384, "num_attention_heads": 6, "num_hidden_layers": 9, "layerscale_value": 0.3}
+    dinov2 = transformers.Dinov2Model(transformers.Dinov2Config(**shape)).eval()
+    monkeypatch.setattr(pretrained.AutoModel, "from_pretrained", lambda _: dinov2)
+    network, batch = PanelNetwork("dinov2").eval(), torch.randn(2, 3, 84, 84)
+    with pretrained.from_dinov2(network):
+        pass
+    with torch.no_grad():
+        theirs = dinov2.layernorm(dinov2(batch, output_hidden_states=True).hidden_states[8])
+        torch.testing.assert_close(network.backbone.tokens(batch), theirs, atol=0.01, rtol=0)
+    assert network.state_dict().keys() == PanelNetwork("dinov2").state_dict().keys()
 
 
 def test_the_teachers_tokens_follow_the_view():
@@ -43,4 +47,4 @@ def test_calibration_brings_confidence_to_accuracy():
 
 def test_an_article_has_one_key_and_one_role():
     assert article_key("10.1073/PNAS.1/-/DCSupplemental") == article_key("10.1073_pnas.1")
-    assert not articles_in("test_articles.txt") & articles_in("calibration_articles.txt")
+    assert not articles_in("fold_0_articles.txt") & articles_in("calibration_articles.txt")
