@@ -26,7 +26,7 @@ Figures = Iterator[tuple[str, str]]  # what was measured, and the result
 
 
 def cost(outcome: Outcome) -> str:
-    return f"{outcome.seconds:.1f} s ({outcome.cpu_seconds:.1f}), {outcome.megabytes:,.0f} MB"
+    return f"{outcome.seconds:.2f} s ({outcome.cpu_seconds:.2f}), {outcome.megabytes:,.0f} MB"
 
 
 def time_import(folder: Path, database: str, sets: Path, size: int) -> Figures:
