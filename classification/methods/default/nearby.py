@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from classification.methods.default.terms import PAIR_MIXER, content_hashes
+from classification.methods.default.terms import PAIR_MIXER, stem_hashes
 from classification.methods.evidence import ABSTRACT, Evidence, once_per_paper
 from classification.methods.expert import Contribution, Reader, spread_sample
 from classification.methods.vocabulary import document_frequencies, look_up, sparse_rows
@@ -66,7 +66,7 @@ def _content_words(paper: Evidence) -> list[str]:
 
 @once_per_paper
 def _content_hashes(paper: Evidence) -> np.ndarray:
-    return content_hashes(paper.text(ABSTRACT))[:MOST_WORDS] * PAIR_MIXER
+    return stem_hashes(_content_words(paper)) * PAIR_MIXER
 
 
 @cache
