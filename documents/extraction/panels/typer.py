@@ -6,7 +6,6 @@ from copy import deepcopy
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.fx.experimental.optimization import fuse
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.backbones import MOBILENET
@@ -36,8 +35,7 @@ class PanelTyper:
         self.network = PanelNetwork.from_bytes(weights)
         self._device = best_device()
         self._precision = fastest_precision(self._device)
-        prepare = fuse if self.network.backbone_name == MOBILENET else deepcopy  # only it has batch norms to fold in
-        self._backbone = prepare(self.network.backbone).to(self._device, self._precision)
+        self._backbone = _for_inference(self.network).to(self._device, self._precision)
         self._backbone.to(memory_format=torch.channels_last)
 
     @classmethod
@@ -72,6 +70,14 @@ class PanelTyper:
                 boxes, types.tolist(), confidences.tolist(), embeddings, strict=True
             )
         ]
+
+
+def _for_inference(network: PanelNetwork) -> nn.Module:
+    if network.backbone_name != MOBILENET:
+        return deepcopy(network.backbone)
+    from torch.fx.experimental.optimization import fuse  # folds batch norms in; importing it prints a warning
+
+    return fuse(network.backbone)
 
 
 def _pooled(probabilities: Tensor, directions: Tensor) -> Tensor:
