@@ -12,6 +12,7 @@ from statistics import mean
 import cv2
 import torch
 
+from benchmarks.tables import print_head, print_row
 from documents.extraction.images import decode
 from documents.extraction.panels.splitting import split_figure
 from training.splitting.figures import held_out_articles, read_lines
@@ -74,10 +75,10 @@ def main() -> None:
         scores = measure(folder, figure)
         for name in (part, f"{part}, {figure.get('boxes_from', 'any source')}"):
             groups.setdefault(name, []).append(scores)
-    print("| Articles, true boxes | Figures | ImageCLEF | IoU F1 | CPU ms |\n|---|---|---|---|---|")
+    print_head("Articles, true boxes", "Figures", "ImageCLEF", "IoU F1", "CPU ms")
     for name, rows in sorted(groups.items()):
         imageclef, iou_f1, milliseconds = map(mean, zip(*rows, strict=True))
-        print(f"| {name} | {len(rows)} | {imageclef:.3f} | {iou_f1:.3f} | {milliseconds:.1f} |")
+        print_row(name, str(len(rows)), f"{imageclef:.3f}", f"{iou_f1:.3f}", f"{milliseconds:.1f}")
 
 
 if __name__ == "__main__":

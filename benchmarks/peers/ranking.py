@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.peers.asreview_model import ASReview
-from benchmarks.peers.tables import print_head, print_row
+from benchmarks.tables import print_head, print_row
 from classification.methods.catalog import CROSS_VALIDATION, DEFAULT_METHOD
 from classification.methods.evaluation.assessment import assess
 from classification.methods.evaluation.labelled_set import LabelledSet, read_labelled_set

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.peers.tables import print_head, print_row
+from benchmarks.tables import print_head, print_row
 
 ROOT = Path(__file__).parents[2]
 READERS = {

@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.scale.sites import POSTGRESQL, SQLITE, Outcome, call, installation, peak_megabytes
 from benchmarks.scale.timing import logged_in, milliseconds, p95
+from benchmarks.tables import print_head, print_row
 from tests.installation import Installation
 
 WARM_UP_SECONDS = 8  # the web server loads scikit-learn a little after it starts
@@ -115,10 +116,9 @@ def main() -> None:
             for name, figure in measure(Path(options.keep or temporary).resolve(), *column, options):
                 print(*column, name, figure, file=sys.stderr)
                 table.setdefault(name, {})[column] = figure
-    print("| |", " | ".join(f"{database}, {size:,}" for database, size in columns), "|")
-    print("|---" * (len(columns) + 1) + "|")
+    print_head("", *(f"{database}, {size:,}" for database, size in columns))
     for name, figures in table.items():
-        print(f"| {name} |", " | ".join(figures.get(column, "") for column in columns), "|")
+        print_row(name, *map(figures.get, columns))
 
 
 if __name__ == "__main__":
