@@ -143,4 +143,4 @@ def _chosen(request: HttpRequest, methods: list[Results]) -> Results:
 
 
 def _papers(ids: list[int]) -> dict[int, Paper]:
-    return Paper.objects.defer("abstract", "captions", "entities", "authors").in_bulk(ids)
+    return Paper.objects.defer(*Paper.LONG_TEXTS).in_bulk(ids)

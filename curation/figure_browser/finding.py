@@ -10,7 +10,7 @@ from django.db.models.lookups import Exact
 from curation.listing.filters import UNDECIDED
 from documents import look_alikes
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
-from documents.models import Figure
+from documents.models import Figure, Paper
 from documents.search import matches
 
 PAGE_SIZE = 24
@@ -86,6 +86,7 @@ def _closest_first(filters: dict[str, Any]) -> Found:
 def _look_alikes(filters: dict[str, Any]) -> dict[int, int]:
     """Each matching figure's id with that of its closest panel, the closest first."""
     panel = filters["like"]
+    # First, since many matches among these spare a second search of the captions for a common word.
     closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
     allowed = set(_matching_ids(filters, among=list(closest)))
     if len(allowed) <= FEW_FIGURES and len(few := list(_matching_ids(filters)[: FEW_FIGURES + 1])) <= FEW_FIGURES:
@@ -95,5 +96,5 @@ def _look_alikes(filters: dict[str, Any]) -> dict[int, int]:
 
 def _loaded(ids: list[int]) -> list[Figure]:
     figures = Figure.objects.select_related("paper").prefetch_related("panels")
-    by_id = figures.defer("paper__abstract", "paper__entities", "paper__captions").in_bulk(ids)
+    by_id = figures.defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS)).in_bulk(ids)
     return [by_id[pk] for pk in ids if pk in by_id]
