@@ -61,12 +61,12 @@ def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
     for some in chunks(sorted(set(standing.values_list("membership", flat=True)))):
         with transaction.atomic():
             _lock(some)
-            undoings = [
+            taken_back = list(standing.filter(membership__in=some).select_related("membership"))
+            Decision.objects.bulk_create(
                 Decision(membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch)
-                for old in standing.filter(membership__in=some)
-            ]
-            count += standing.filter(membership__in=some, membership__removed=False).count()  # a merge leaves a copy
-            Decision.objects.bulk_create(undoings)
+                for old in taken_back
+            )
+            count += sum(not old.membership.removed for old in taken_back)  # a merge leaves a copy
             refresh_standing(topic, some)
     return count
 

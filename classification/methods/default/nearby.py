@@ -45,8 +45,9 @@ class NearbyReader(Reader):
 
     def name_parts(self, paper: Evidence, weights: np.ndarray) -> list[Contribution]:
         """Each of a pair's words gets half its part."""
-        columns, values = self._row(_pair_ids(paper))
-        pair_columns, known = look_up(self.ids_, _pair_ids(paper))
+        pair_ids = _pair_ids(paper)
+        columns, values = self._row(pair_ids)
+        pair_columns, known = look_up(self.ids_, pair_ids)
         _, pairs, repeats = np.unique(pair_columns[known], return_inverse=True, return_counts=True)
         halves = (values * weights[columns] / repeats / 2)[pairs]
         names = _content_words(paper)
