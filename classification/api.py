@@ -10,13 +10,14 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classification import promoting, serializers
-from classification.access import InTopic
+from classification import serializers
+from classification.lifecycle import promoting
+from classification.lifecycle.training import delete_model, request_training
 from classification.methods.catalog import METHODS
 from classification.methods.errors import TrainingError
 from classification.models import Report, TrainedModel, TrainingPapers
 from classification.reports.running import delete_report, request_report
-from classification.training import delete_model, request_training
+from classification.topics.access import InTopic
 
 
 class Methods(ListAPIView):

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
+from classification.lifecycle.recipe import OFFERED_OPTIONS, Recipe, offered_options
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.models import Report
-from classification.recipe import OFFERED_OPTIONS, Recipe, offered_options
 
 METHOD_CHOICES = [(name, method.title) for name, method in METHODS.items()]
 

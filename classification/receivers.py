@@ -6,9 +6,9 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from classification import signals
+from classification.lifecycle.refitting import ask_for_refit, flag_broken
 from classification.models import Membership, Topic, TrainedModel
-from classification.refitting import ask_for_refit, flag_broken
-from classification.scoring import ask_for_scores, mark_changed
+from classification.ranking.scoring import ask_for_scores, mark_changed
 from documents.models import Paper
 from documents.signals import papers_changed
 from jobs.chunks import chunks

@@ -3,12 +3,12 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from classification.lifecycle.recipe import Recipe, offered_options
+from classification.lifecycle.training import train_model
 from classification.methods.catalog import DEFAULT_METHOD, METHODS, Method
 from classification.models import Report, TrainedModel
-from classification.progress import progress_of
-from classification.recipe import Recipe, offered_options
 from classification.reports.running import MOST_RECIPES, make_report
-from classification.training import train_model
+from jobs.progress import progress_of
 
 
 class OptionSerializer(serializers.Serializer):

@@ -1,7 +1,11 @@
 from datetime import timedelta
 
-from classification import refitting, scoring, training  # noqa: F401
+from classification.lifecycle import (
+    refitting,  # noqa: F401
+    training,  # noqa: F401
+)
 from classification.models import Topic
+from classification.ranking import scoring
 from jobs.models import Queue
 from jobs.registry import job
 

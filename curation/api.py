@@ -12,8 +12,8 @@ from rest_framework.exceptions import NotFound, PermissionDenied, ValidationErro
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classification.access import InTopic
 from classification.models import Topic
+from classification.topics.access import InTopic
 from curation import serializers
 from curation.intake.merging import current_id
 from curation.listing.export import FORMATS

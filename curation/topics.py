@@ -10,9 +10,9 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from classification.access import topic_view
 from classification.models import Topic
 from classification.signals import topic_edited
+from classification.topics.access import topic_view
 
 
 def unused_name(name: str, topic: Topic | None) -> str:

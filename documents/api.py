@@ -13,9 +13,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from documents import corrections, media
+from documents import media
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.models import Figure, Panel, Paper
+from documents.panels import corrections
 from documents.search import matches
 
 
@@ -136,7 +137,7 @@ class Correction(APIView):
     @extend_schema(responses={200: FigureSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """Take a correction back, so that the panel has the model's type again. Answers with its figure."""
-        return self.answer(corrections.take_back(pk))
+        return self.answer(corrections.undo_correction(pk))
 
     def answer(self, figure: Figure) -> Response:
         return Response(FigureSerializer(figure, context={"request": self.request}).data)

@@ -1,4 +1,7 @@
 """The modules that declare this app's jobs."""
 
-from documents import processing  # noqa: F401
-from documents.panel_models import retyping, training  # noqa: F401
+from documents import pipeline  # noqa: F401
+from documents.panels import (
+    retyping,  # noqa: F401
+    training,  # noqa: F401
+)

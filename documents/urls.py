@@ -1,7 +1,8 @@
 from django.urls import path
 
-from documents import api, gallery, media
-from documents.panel_models import views as panel_models
+from documents import api, media
+from documents.panels import gallery
+from documents.panels import views as panel_models
 
 urlpatterns = [
     path("figures/<int:figure_id>/image.jpg", media.figure_image, name="figure-image"),

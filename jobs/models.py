@@ -67,7 +67,7 @@ class Job(models.Model):
 
     @property
     def title(self) -> str:
-        return self.name.rpartition(".")[2].replace("_", " ").capitalize()
+        return self.name.replace("_", " ").capitalize()
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

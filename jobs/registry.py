@@ -12,6 +12,7 @@ from datetime import timedelta
 from functools import cache
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Least
@@ -50,7 +51,8 @@ class JobType:
 
     @property
     def name(self) -> str:
-        return f"{self.function.__module__}.{self.function.__name__}"
+        """Stored with each job, so it leaves out the module, which may move. Renaming it takes a migration."""
+        return self.function.__name__
 
     def __call__(self, *args: Any) -> None:
         self.function(*args)
@@ -86,7 +88,8 @@ def job(queue: Queue, **options: Any) -> Callable[[Callable[..., None]], JobType
 
     def declare(function: Callable[..., None]) -> JobType:
         job_type = JobType(function, queue, **options)
-        _declared[job_type.name] = job_type
+        if _declared.setdefault(job_type.name, job_type).function.__module__ != function.__module__:
+            raise ImproperlyConfigured(f"Two jobs are called {job_type.name}.")
         return job_type
 
     return declare

@@ -5,11 +5,11 @@ import random
 
 from PIL import Image
 
-from classification.membership import add_to_topic
 from classification.models import Membership
+from classification.topics.membership import add_to_topic
 from documents.extraction.panel_types import figure_word
-from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
+from documents.panels.look_alikes import bucket_of
 from documents.storage import store
 from documents.summary import summarise
 

@@ -5,9 +5,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from classification.deciding import decide
-from classification.recipe import Recipe
-from classification.training import request_training
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import request_training
+from classification.topics.deciding import decide
 from curation.intake.importing import Intake
 from jobs.running import work_off
 from tests.browsing import serious_axe_findings

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from tests.browsing import log_in
 from tests.factories import add_paper
 

@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from jobs.running import work_off
 from tests.factories import add_figure, add_papers
 

@@ -18,10 +18,10 @@ from django.db.models import Model
 from django.utils import timezone
 
 from benchmarks.scale import collection
-from classification.deciding import decide
-from classification.membership import add_to_topic
 from classification.models import Origin, Topic, Verdict
-from classification.scoring import is_up_to_date
+from classification.ranking.scoring import is_up_to_date
+from classification.topics.deciding import decide
+from classification.topics.membership import add_to_topic
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold, Tag
 from curation.progress.recall import SAMPLE_EVERY
@@ -29,9 +29,9 @@ from documents import search
 from documents.extraction import images, results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.panels.analysis import find_panels
-from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
-from documents.panel_models.current import current_name, current_typer
+from documents.panels.current import current_name, current_typer
+from documents.panels.look_alikes import bucket_of
 from documents.storage import store
 from documents.summary import figure_summary
 from jobs.chunks import chunks

@@ -8,16 +8,16 @@ from django.conf import settings
 from django.core.management import call_command
 
 from benchmarks.scale import collection
-from classification import model_files
+from classification.lifecycle import model_files
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import request_training, train_model
 from classification.models import Prediction, Topic
-from classification.recipe import Recipe
+from classification.ranking.scoring import rescore
 from classification.reports.running import make_report, request_report
-from classification.scoring import rescore
-from classification.training import request_training, train_model
 from curation.listing.export import FORMATS
 from curation.listing.ranking import seen_by
-from documents import look_alikes
 from documents.models import Panel
+from documents.panels import look_alikes
 
 model_files.warm_up()  # importing scikit-learn would flatter the ratio of a large job to a small one
 

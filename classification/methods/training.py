@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from classification.methods.blend import Blend, Progress, no_progress
+from classification.methods.building import build
 from classification.methods.catalog import DEFAULT_TARGET_RECALL, IMPORTED, METHODS, ORIGINS, SAMPLED, resolve_options
 from classification.methods.cutoff import choose_cutoff, decision_weights, relevant_needed
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation.metrics import measure
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 from classification.methods.expert import Contribution, rarer_class_size, spread_sample
-from classification.methods.recipes import build
 from classification.methods.words import STOP_WORDS
 
 EXPLAINED_EACH_WAY = 10  # parts for and against, of each kind and source

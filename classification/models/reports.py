@@ -2,10 +2,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from classification.lifecycle.recipe import Recipe
 from classification.methods.catalog import CROSS_VALIDATION, HALF_AND_HALF, PROTOCOLS
 from classification.models.topics import Topic
 from classification.models.trained import TrainedModel
-from classification.recipe import Recipe
 
 MOST_FOLDS = MOST_ROUNDS = 20  # the papers go no further than 10 by 10
 

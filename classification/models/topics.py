@@ -88,7 +88,7 @@ class Membership(models.Model):
     removed = models.BooleanField(default=False)
     lottery = models.BigIntegerField(help_text="A fixed random number; the random sample is read in its order")
 
-    # Where the decisions stand, kept by classification.deciding. A dispute counts as "maybe" until it is settled.
+    # Where the decisions stand, kept by topics.deciding. A dispute counts as "maybe" until it is settled.
     decision = models.CharField(max_length=10, choices=Verdict, blank=True)
     disputed = models.BooleanField(default=False)
     origin = models.CharField(max_length=10, choices=Origin, blank=True)

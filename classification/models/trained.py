@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from classification.lifecycle.recipe import Recipe
 from classification.methods.evidence import SOURCE_NAMES
 from classification.models.topics import Membership, Topic
-from classification.recipe import Recipe
 from documents.storage import StoredName
 
 LIKENESS = "likeness"  # the method of a topic that has nothing to learn from yet

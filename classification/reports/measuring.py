@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from classification.examples import Examples, examples_from, firm_decisions
+from classification.lifecycle.examples import Examples, examples_from, firm_decisions
+from classification.lifecycle.recipe import Recipe
 from classification.methods.blend import LIKELY
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation import curves
@@ -16,7 +17,6 @@ from classification.methods.evaluation.protocols import Fold, make_folds
 from classification.methods.evaluation.significance import compare
 from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.models import Origin, Report
-from classification.recipe import Recipe
 from documents.models import Figure
 from jobs.registry import report_progress
 

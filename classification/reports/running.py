@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db import transaction
 
-from classification.examples import require_both_kinds
+from classification.lifecycle.examples import require_both_kinds
+from classification.lifecycle.recipe import Recipe
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic
-from classification.recipe import Recipe
 from jobs.models import Priority, Queue
 from jobs.registry import JobFailed, job
 from jobs.running import cancel

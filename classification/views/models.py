@@ -9,19 +9,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from classification import promoting, training
-from classification.access import topic_view
-from classification.examples import count_decisions
 from classification.forms import TrainingForm
+from classification.lifecycle import promoting, training
+from classification.lifecycle.examples import count_decisions
+from classification.lifecycle.refitting import is_refitting, learned_model
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic, TrainedModel, TrainingPapers
 from classification.models.trained import LIKENESS
-from classification.progress import progress_of
-from classification.refitting import is_refitting, learned_model
+from classification.ranking.scoring import is_up_to_date
 from classification.reports.comparison import comparison
 from classification.reports.running import make_report
-from classification.scoring import is_up_to_date
+from classification.topics.access import topic_view
 from classification.views.downloads import download
+from jobs.progress import progress_of
 
 
 @topic_view("admin")

@@ -9,19 +9,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from classification.access import topic_view
-from classification.examples import count_decisions
 from classification.forms import ReportForm
+from classification.lifecycle.examples import count_decisions
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import SOURCE_NAMES
 from classification.models import Report, Topic, Verdict
-from classification.progress import progress_of
 from classification.reports import charts
 from classification.reports.comparison import comparison
 from classification.reports.running import delete_report, make_report, request_report
 from classification.reports.tables import TABLES, Results, finders
+from classification.topics.access import topic_view
 from classification.views.downloads import download
 from documents.models import Figure, Paper
+from jobs.progress import progress_of
 
 ROWS_A_PAGE = 25
 PAPERS_OF_A_SOURCE = 10  # the download has them all

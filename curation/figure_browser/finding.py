@@ -8,9 +8,9 @@ from django.db.models.functions import Substr
 from django.db.models.lookups import Exact
 
 from curation.listing.filters import UNDECIDED
-from documents import look_alikes
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
 from documents.models import Figure, Paper
+from documents.panels import look_alikes
 from documents.search import matches
 
 PAGE_SIZE = 24

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from classification.access import InTopic
+from classification.topics.access import InTopic
 from curation.intake import merging, report, serializers
 from curation.intake.attaching import attach, set_removed
 from curation.intake.importing import Intake, start_import

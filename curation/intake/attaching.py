@@ -8,7 +8,7 @@ from documents.fetching import schedule
 from documents.identity.catalogue import changing_identities, identifier_keys
 from documents.identity.files import add_file, store_article
 from documents.models import Paper, PaperFile
-from documents.processing import lock_files, process
+from documents.pipeline import lock_files, process
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, kind_of
 from documents.sources.records import UnreadableFile

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from classification.deciding import decide, histories_of, in_force
-from classification.membership import add_to_topic
 from classification.models import Membership, Origin
+from classification.topics.deciding import decide, histories_of, in_force
+from classification.topics.membership import add_to_topic
 from curation.intake.models import Import, Row
 
 CURATOR_DIFFERS = "Labelled {}, but a curator has decided otherwise. The curator's decision stands."

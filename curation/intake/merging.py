@@ -7,9 +7,9 @@ from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from classification import deciding
-from classification.membership import add_to_topic
 from classification.models import FIRM, Decision, Membership, Topic
+from classification.topics import deciding
+from classification.topics.membership import add_to_topic
 from curation.intake.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
 from documents.fetching import schedule
@@ -17,7 +17,7 @@ from documents.fetching.models import Lookup
 from documents.identity.catalogue import DESCRIPTION, changing_identities, identifier_keys, twins_found
 from documents.identity.models import Alias
 from documents.models import Figure, Paper
-from documents.processing import lock_files
+from documents.pipeline import lock_files
 from documents.sources.identifiers import KINDS
 from documents.summary import summarise
 

@@ -9,7 +9,7 @@ from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups
 from documents.models import Paper, PaperFile
-from documents.processing import process
+from documents.pipeline import process
 from jobs.chunks import chunks
 from jobs.models import Priority
 

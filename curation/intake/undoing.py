@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from classification import deciding
-from classification.membership import add_to_topic
 from classification.models import Decision, Membership, Topic
 from classification.signals import decisions_changed
+from classification.topics import deciding
+from classification.topics.membership import add_to_topic
 from curation.intake.attaching import set_removed
 from curation.intake.models import Import, Merge, Removal, Row, Source
 from documents.identity.catalogue import changing_identities
@@ -48,11 +48,11 @@ def undo_import(batch: Import, user: Any) -> None:
     with changing_identities():
         if Import.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now(), undone_by=user):
             batch.sources.update(state=Source.State.DONE)
-            take_back.enqueue(batch.pk, priority=Priority.AWAITED)
+            withdraw_import.enqueue(batch.pk, priority=Priority.AWAITED)
 
 
 @job(Queue.PDF)
-def take_back(import_id: int) -> None:
+def withdraw_import(import_id: int) -> None:
     """Take back an import's decisions, its papers, and the files that it gave to papers that were already here.
 
     A paper stays if it is still decided, and a paper or file stays if another import brought it too.

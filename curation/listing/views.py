@@ -17,9 +17,9 @@ from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from classification.access import topic_view
-from classification.deciding import decide
 from classification.models import Topic, Verdict
+from classification.topics.access import topic_view
+from classification.topics.deciding import decide
 from curation.intake.report import imports_seen_by
 from curation.listing.export import FORMATS
 from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff

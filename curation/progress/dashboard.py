@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from classification.access import topic_view
 from classification.models import FIRM, Decision, Origin, Topic, Verdict
+from classification.topics.access import topic_view
 from curation.listing.filters import undecided_above_cutoff
 from curation.listing.ranking import Papers, has_verdict
 from curation.progress.sample import topic_recall

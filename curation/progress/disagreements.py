@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from classification.access import topic_view
-from classification.deciding import in_force
 from classification.models import FIRM, Decision, Topic
-from classification.second_guessing import doubted
+from classification.ranking.second_guessing import doubted
+from classification.topics.access import topic_view
+from classification.topics.deciding import in_force
 from curation.listing.ranking import rows
 from curation.review.actions import decide_paper
 

@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
-from classification.deciding import decide, undo
 from classification.models import Decision, Membership, Origin, Topic
+from classification.topics.deciding import decide, undo
 from curation.intake.merging import current_id
 from curation.models import Hold, Note, Tag
 

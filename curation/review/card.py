@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from classification.explaining import Term, explain
 from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.models import Topic
+from classification.ranking.explaining import Term, explain
 from curation.models import Hold
 from curation.review.actions import visible_decisions, visible_notes
 from curation.review.highlighting import Highlighter

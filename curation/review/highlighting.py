@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from classification.explaining import Term
+from classification.ranking.explaining import Term
 
 
 def whole(pattern: str) -> str:

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from classification.access import topic_view
 from classification.models import Topic
+from classification.topics.access import topic_view
 from curation.intake.merging import current_id
 from curation.listing.ranking import has_verdict, ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter

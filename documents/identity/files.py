@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from documents.identity.catalogue import changing_identities, texts_disagree, twins_found
 from documents.models import FileImage, Paper, PaperFile
-from documents.processing import process
+from documents.pipeline import process
 from documents.sources.records import tidy
 from documents.storage import store
 

@@ -1,7 +1,7 @@
 """Topics with decisions, for tests of scoring, training and reports."""
 
-from classification.deciding import decide
 from classification.models import Origin, Prediction
+from classification.topics.deciding import decide
 from jobs.running import work_off
 from tests.factories import add_papers
 

@@ -92,7 +92,8 @@ def test_pages_load_no_learning_library_and_explaining_no_torch():
     check = """
 import sys, django
 django.setup()
-from classification import model_files, urls
+from classification.lifecycle import model_files
+from classification import urls
 assert "sklearn" not in sys.modules
 model_files.warm_up()
 assert "torch" not in sys.modules

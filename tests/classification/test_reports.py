@@ -4,12 +4,12 @@ import io
 import pytest
 from django.urls import reverse
 
-from classification.deciding import decide
+from classification.lifecycle.recipe import Recipe
 from classification.models import Origin
-from classification.recipe import Recipe
 from classification.reports.running import request_report
 from classification.reports.tables import TABLES
 from classification.spreadsheets import safe_cell
+from classification.topics.deciding import decide
 from classification.views.reports import SECTIONS
 from documents.models import Figure, Paper
 from tests.classification.labelling import add_decided, settle

@@ -4,7 +4,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classification.explaining import Term
+from classification.ranking.explaining import Term
 from curation.review.highlighting import Highlighter
 
 

@@ -9,8 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from curation.review.actions import set_tags
 from documents.models import Paper
 from documents.sources.files import read_contents, records_in

@@ -6,8 +6,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classification.deciding import decide
 from classification.models import Origin, Topic
+from classification.topics.deciding import decide
 from curation.progress.recall import Step, estimate_recall
 from curation.progress.sample import topic_recall
 from tests.factories import add_papers

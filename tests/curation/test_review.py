@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from classification.deciding import decide
 from classification.models import Origin, Topic
+from classification.topics.deciding import decide
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold
 from jobs.running import work_off

@@ -1,6 +1,6 @@
 from django.test import Client
 
-from classification.deciding import decide
+from classification.topics.deciding import decide
 from tests.factories import PASSWORD, add_paper
 from triage_site.accounts.links import first_admin_path
 from triage_site.accounts.models import User

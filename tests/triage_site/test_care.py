@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import F
 
-from classification.deciding import decide
 from classification.models import Decision, Topic, TrainedModel
+from classification.topics.deciding import decide
 from documents.models import Figure, Paper
 from documents.search import matches
 from documents.storage import store

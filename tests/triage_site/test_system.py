@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from documents.models import Paper, PaperFile
-from documents.processing import process
+from documents.pipeline import process
 from documents.storage import store
 from jobs.models import SCHEDULER, Job, Queue, Worker
 from jobs.processes import report_alive

@@ -3,21 +3,21 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from classification.lifecycle.recipe import OFFERED_OPTIONS, Recipe
+from classification.lifecycle.training import request_training, train_model
 from classification.management.option_flags import add_option_flags, given_options
 from classification.management.topics import topic_to_change
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic, TrainedModel
-from classification.progress import progress_of
-from classification.recipe import OFFERED_OPTIONS, Recipe
+from classification.ranking.scoring import ask_for_scores, rescore
 from classification.reports.comparison import verdict
 from classification.reports.running import make_report
 from classification.reports.tables import MEASURES
-from classification.scoring import ask_for_scores, rescore
-from classification.training import request_training, train_model
 from jobs.command import DatabaseCommand
 from jobs.models import Job
 from jobs.processes import heartbeat
+from jobs.progress import progress_of
 from jobs.registry import JobType
 from jobs.running import work_until
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from classification.methods.blend import Blend, Progress, no_progress
-from classification.methods.default.recipe import default_experts
+from classification.methods.default.experts import default_experts
 from classification.methods.evidence import Evidence
 from classification.methods.expert import Reader, spread_sample
 from classification.methods.training import checked_labels

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classification.access import topic_view
 from classification.models import Topic, Verdict
+from classification.topics.access import topic_view
 from curation.intake import report
 from curation.intake.importing import start_import
 from curation.intake.models import Import, Source, Status

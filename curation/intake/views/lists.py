@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from classification.access import topic_view
 from classification.models import Topic, Verdict
+from classification.topics.access import topic_view
 from curation.intake.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
 from curation.intake.report import imports_seen_by

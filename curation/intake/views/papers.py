@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from classification.access import topic_view
 from classification.models import Topic
+from classification.topics.access import topic_view
 from curation.intake import duplicates, merging, undoing
 from curation.intake.attaching import attach, set_removed
 from curation.intake.models import Merge

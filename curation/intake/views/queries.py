@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from classification.access import topic_view
 from classification.models import Topic
+from classification.topics.access import topic_view
 from curation.intake.models import SavedQuery
 from curation.intake.queries import run_query, run_soon, save_query
 

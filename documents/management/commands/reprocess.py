@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db.models import Q, QuerySet
 
 from documents.models import Paper, PaperFile
-from documents.processing import process
+from documents.pipeline import process
 from documents.sources.identifiers import find_identifiers
 from jobs.chunks import chunks
 from jobs.command import DatabaseCommand

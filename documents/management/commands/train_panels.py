@@ -7,8 +7,8 @@ from django.core.management import CommandError
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
 from documents.extraction.panels.examples import RetrainingError, read_examples
 from documents.models import PanelModel
-from documents.panel_models import retyping
-from documents.panel_models.training import corrected_examples, train
+from documents.panels import retyping
+from documents.panels.training import corrected_examples, train
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
 from jobs.running import work_until

@@ -9,11 +9,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
 
 from classification.methods import storage
+from classification.methods.building import build
 from classification.methods.catalog import METHODS, resolve_options
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import FIGURES, SOURCE_FIELDS, Evidence
 from classification.methods.published.forest import Forest
-from classification.methods.recipes import build
 from classification.methods.training import train
 from tests.classification.methods.generated import generate, without_pdf
 
@@ -24,7 +24,7 @@ NEW_PAPERS, NEW_LABELS = generate(300, seed=1)
 @pytest.fixture(scope="module", autouse=True)
 def small_forests():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("classification.methods.recipes.Forest", lambda: Forest(trees=100))
+        patch.setattr("classification.methods.building.Forest", lambda: Forest(trees=100))
         yield
 
 

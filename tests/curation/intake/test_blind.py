@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from tests.curation.intake.reading import decisions
 
 

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from curation.intake.attaching import attach, set_removed
 from curation.intake.duplicates import compare_titles, likely_duplicates, tell_apart
 from curation.intake.merging import CannotMerge, merge, undo_merge

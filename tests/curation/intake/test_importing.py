@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from classification.deciding import decide
 from classification.models import Decision, Topic
+from classification.topics.deciding import decide
 from curation.intake import sources
 from curation.intake.importing import Intake
 from curation.intake.models import Source

@@ -8,8 +8,8 @@ import pytest
 from django.db import connection, transaction
 from django.urls import reverse
 
-from classification.deciding import decide
 from classification.models import Topic
+from classification.topics.deciding import decide
 from curation.intake.attaching import attach, set_removed
 from curation.intake.merging import merge, undo_merge
 from curation.intake.undoing import undo_import

@@ -7,7 +7,7 @@ from django.core.management import CommandParser
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 
-from classification import model_files
+from classification.lifecycle import model_files
 from jobs.command import DatabaseCommand
 from jobs.waking import broker
 from triage_site.accounts.links import first_admin_path

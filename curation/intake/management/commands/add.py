@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from classification.management.topics import create_if_new, topic_to_change
-from classification.scoring import is_up_to_date
+from classification.ranking.scoring import is_up_to_date
 from curation.intake import report
 from curation.intake.importing import Intake, name_for
 from curation.intake.models import Import, Source, Status

@@ -1,7 +1,7 @@
 import pytest
 
-from classification.deciding import decide, undo
 from classification.models import Decision, Origin
+from classification.topics.deciding import decide, undo
 from tests.factories import add_paper
 
 

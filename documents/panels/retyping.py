@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 
-from documents.corrections import locked_figure, respell
 from documents.extraction import results
 from documents.models import Figure, Panel, PanelModel
-from documents.panel_models.current import current_name, current_typer
-from documents.processing import prediction
+from documents.panels.corrections import locked_figure, respell
+from documents.panels.current import current_name, current_typer
+from documents.pipeline import prediction
 from documents.storage import load
 from jobs.models import Job, Priority, Queue
 from jobs.registry import job

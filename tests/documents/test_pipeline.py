@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from documents.models import Figure, Paper, PaperFile
-from documents.processing import process, read_file, type_panels
+from documents.pipeline import process, read_file, type_panels
 from documents.storage import store
 from jobs.running import work_off
 from tests.factories import add_paper

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef
 
-from classification import model_files
+from classification.lifecycle import model_files
 from classification.models import FIRM, Decision, Topic, TrainedModel, TrainingPapers, Verdict
 
 CONFIDENT_SCORE = 0.8  # the model gives four to one that the paper is relevant

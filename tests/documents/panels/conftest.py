@@ -5,7 +5,7 @@ import pytest
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.weights import name_of
 from documents.models import PanelModel, Paper, PaperFile
-from documents.processing import process
+from documents.pipeline import process
 from documents.storage import store
 from jobs.running import work_off
 from tests.pdfs import make_pdf

@@ -2,12 +2,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
-from documents.corrections import correct, take_back
 from documents.extraction.panels.typer import PanelTyper
 from documents.models import Panel, Paper, PaperFile
-from documents.panel_models import retyping
-from documents.panel_models.current import current_name, current_typer
-from documents.processing import warm_up
+from documents.panels import retyping
+from documents.panels.corrections import correct, undo_correction
+from documents.panels.current import current_name, current_typer
+from documents.pipeline import warm_up
 from jobs.models import Job, Queue
 from jobs.running import run_next, work_off
 
@@ -27,7 +27,7 @@ def test_promoting_retypes_all_but_corrections_and_going_back_restores(article, 
     assert current_name() == current_typer().name == plate_model.name
     assert types() == ["whole_mount"] + ["plate"] * (len(before) - 1)
     assert Paper.objects.get().figure_words == ["00000001010", PLATE]
-    assert take_back(corrected.pk).figure_word == PLATE
+    assert undo_correction(corrected.pk).figure_word == PLATE
 
     admin.post("/panel-models/shipped/promote/")
     work_off()

@@ -13,8 +13,8 @@ from django.db.models import Prefetch, QuerySet
 
 from documents.extraction.panels.weights import name_of
 from documents.models import Figure, Panel, PanelModel
-from documents.panel_models.current import current_typer
-from documents.panel_models.retyping import pictured
+from documents.panels.current import current_typer
+from documents.panels.retyping import pictured
 from documents.storage import store
 from jobs.models import Queue
 from jobs.registry import JobFailed, job, report_progress

@@ -1,7 +1,7 @@
 import pytest
 
-from classification import scoring
 from classification.models import Prediction, Topic
+from classification.ranking import scoring
 from classification.signals import topic_edited
 from classification.tasks import check_scores
 from documents.models import Paper

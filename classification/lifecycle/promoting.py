@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
+from classification.lifecycle.refitting import ask_for_refit, learned_model
 from classification.models import Topic, TrainedModel
-from classification.refitting import ask_for_refit, learned_model
-from classification.scoring import ask_for_scores, locked_topic
+from classification.ranking.scoring import ask_for_scores, locked_topic
 
 
 class Refused(Exception):

@@ -4,11 +4,11 @@ import re
 import pytest
 from django.core.files.storage import default_storage
 
-from classification import model_files
-from classification.explaining import explain
-from classification.recipe import Recipe
-from classification.spellings import Spellings
-from classification.training import request_training
+from classification.lifecycle import model_files
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import request_training
+from classification.ranking.explaining import explain
+from classification.ranking.spellings import Spellings
 from documents.models import Paper
 from tests.classification.labelling import add_decided, score_of, settle
 from tests.factories import add_figure, add_paper

@@ -2,17 +2,17 @@
 
 from django.db import transaction
 
-from classification import model_files
-from classification.examples import Examples, examples_from, firm_decisions, require_both_kinds
-from classification.fitting import fit, record
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import Examples, examples_from, firm_decisions, require_both_kinds
+from classification.lifecycle.fitting import fit, record
+from classification.lifecycle.promoting import Refused, promote, put_in_use
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.refitting import ask_for_refit, learned_model
 from classification.methods.catalog import METHODS
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic, TrainedModel
-from classification.promoting import Refused, promote, put_in_use
-from classification.recipe import Recipe
-from classification.refitting import ask_for_refit, learned_model
+from classification.ranking.scoring import locked_topic
 from classification.reports.running import make_report, request_report
-from classification.scoring import locked_topic
 from jobs.models import Priority, Queue
 from jobs.registry import JobFailed, job
 from jobs.running import cancel

@@ -9,9 +9,9 @@ from documents.extraction import results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.problems import ANOTHER_PAPER, problem
 from documents.identity.catalogue import is_another_paper
-from documents.look_alikes import bucket_of
 from documents.models import Figure, Panel, Paper, PaperFile
-from documents.panel_models.current import current_typer
+from documents.panels.current import current_typer
+from documents.panels.look_alikes import bucket_of
 from documents.signals import file_read
 from documents.storage import load, store
 from documents.summary import summarise

@@ -7,10 +7,10 @@ from django.core.management import CommandError, call_command
 from PIL import Image
 from playwright.sync_api import expect
 
-from documents.corrections import correct
 from documents.models import Panel, PanelModel
-from documents.panel_models import forms, retyping
-from documents.panel_models.current import current_name, shipped_name
+from documents.panels import forms, retyping
+from documents.panels.corrections import correct
+from documents.panels.current import current_name, shipped_name
 from jobs.running import work_off
 from tests.browsing import serious_axe_findings
 

@@ -3,14 +3,14 @@
 import logging
 from dataclasses import dataclass, field
 
-from classification import model_files
-from classification.examples import evidence_of
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import evidence_of
 from classification.methods.catalog import METHODS, WORD_VECTORS
 from classification.methods.evidence import ABSTRACT, CAPTIONS, SOURCE_NAMES, Evidence
 from classification.methods.likeness import FILLER, likeness
 from classification.methods.words import STOP_WORDS, stem, words
 from classification.models import Topic, TrainedModel
-from classification.spellings import Spellings
+from classification.ranking.spellings import Spellings
 from documents.models import Paper
 
 logger = logging.getLogger(__name__)

@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from classification import model_files
-from classification.examples import REMEMBERED_PAPERS, Examples, examples_from, firm_decisions
-from classification.fitting import fit, record
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, examples_from, firm_decisions
+from classification.lifecycle.fitting import fit, record
+from classification.lifecycle.recipe import Recipe
 from classification.methods.errors import TrainingError
 from classification.models import Topic, TrainedModel
-from classification.recipe import Recipe
-from classification.scoring import ask_for_scores, likeness_model, locked_topic, topic_name
+from classification.ranking.scoring import ask_for_scores, likeness_model, locked_topic, topic_name
 from jobs.models import Priority, Queue
 from jobs.registry import job
 

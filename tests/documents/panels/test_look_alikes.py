@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from documents import look_alikes
 from documents.models import Figure, Panel, Paper
+from documents.panels import look_alikes
 
 
 def add_panel(paper, vector, typed_by="first"):

@@ -16,7 +16,7 @@ def correct(panel_id: int, panel_type: str, user: Any) -> Figure:
     return _change(panel_id, type=panel_type, corrected_by=user, corrected_at=timezone.now())
 
 
-def take_back(panel_id: int) -> Figure:
+def undo_correction(panel_id: int) -> Figure:
     return _change(panel_id, type=F("predicted_type"), corrected_by=None, corrected_at=None)
 
 

@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
 from documents.models import PanelModel
-from documents.panel_models.training import corrected_panels
+from documents.panels.training import corrected_panels
 from documents.storage import store
 
 MAX_UPLOAD_BYTES = 500 * 10**6  # it is held in memory once; about 15,000 panels. `train_panels` has no such limit

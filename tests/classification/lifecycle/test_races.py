@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 
-from classification import model_files
-from classification.deciding import decide
-from classification.examples import evidence_of
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import evidence_of
+from classification.lifecycle.promoting import promote, roll_back
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import request_training
 from classification.models import Prediction, Topic
-from classification.promoting import promote, roll_back
-from classification.recipe import Recipe
-from classification.training import request_training
+from classification.topics.deciding import decide
 from documents.models import Paper
 from documents.signals import papers_changed
 from jobs.models import Job, Queue

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from django.db import transaction
 
-from classification import model_files
-from classification.examples import REMEMBERED_PAPERS, Examples, evidence_by_id
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, evidence_by_id
 from classification.methods.evidence import FIGURES, Evidence
 from classification.models import Topic, TrainedModel, TrainingPapers
 from documents.models import Panel

@@ -7,7 +7,7 @@ import numpy as np
 
 from classification.methods.blend import Blend
 from classification.methods.catalog import METHODS
-from classification.methods.default.recipe import default_experts
+from classification.methods.default.experts import default_experts
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
 from classification.methods.expert import Expert, usable_experts

@@ -4,12 +4,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from classification import model_files, refitting
-from classification.deciding import decide, undo
+from classification.lifecycle import model_files, refitting
+from classification.lifecycle.promoting import set_pinned
+from classification.lifecycle.refitting import refit_quickly, refit_slowly
 from classification.models import Decision, Origin, Topic, TrainedModel
-from classification.promoting import set_pinned
-from classification.refitting import refit_quickly, refit_slowly
 from classification.signals import topic_edited
+from classification.topics.deciding import decide, undo
 from documents.models import Paper
 from documents.signals import papers_changed
 from tests.classification.labelling import add_decided, models_named, score_of, settle

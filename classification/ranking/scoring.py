@@ -12,8 +12,8 @@ from functools import partial
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from classification import model_files
-from classification.examples import evidence_by_id
+from classification.lifecycle import model_files
+from classification.lifecycle.examples import evidence_by_id
 from classification.methods.evidence import Evidence
 from classification.methods.likeness import likeness
 from classification.models import Prediction, Topic, TrainedModel

@@ -3,13 +3,14 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from classification import scoring, training
+from classification.lifecycle import training
+from classification.lifecycle.promoting import Refused, promote, roll_back, set_pinned
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import delete_model, request_training, train_model
 from classification.methods.catalog import METHODS
 from classification.methods.errors import TrainingError
 from classification.models import TrainedModel
-from classification.promoting import Refused, promote, roll_back, set_pinned
-from classification.recipe import Recipe
-from classification.training import delete_model, request_training, train_model
+from classification.ranking import scoring
 from jobs.chunks import chunks
 from jobs.running import cancel, retry
 from tests.classification.labelling import add_decided, models_named, score_of, settle

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.models import PanelModel
-from documents.panel_models import retyping
-from documents.panel_models.current import current_name, shipped_name
-from documents.panel_models.forms import RetrainingForm
-from documents.panel_models.training import corrected_panels, start_training, train_panel_model
+from documents.panels import retyping
+from documents.panels.current import current_name, shipped_name
+from documents.panels.forms import RetrainingForm
+from documents.panels.training import corrected_panels, start_training, train_panel_model
 from jobs.running import cancel
 
 MAX_COUNTED = 100_000  # outdated panels; counting millions would take a noticeable time
