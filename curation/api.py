@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from classification.models import Topic
 from classification.topics.access import InTopic
 from curation import serializers
-from curation.intake.merging import current_id
+from curation.intake.merging.merges import current_id
 from curation.listing.export import FORMATS
 from curation.listing.filters import PaperFilter
 from curation.listing.ranking import Papers, rows, seen_by, with_details

@@ -8,7 +8,7 @@ import pytest
 from classification.lifecycle.recipe import Recipe
 from classification.lifecycle.training import request_training
 from classification.topics.deciding import decide
-from curation.intake.importing import Intake
+from curation.intake.imports.importing import Intake
 from jobs.running import work_off
 from tests.browsing import serious_axe_findings
 from tests.factories import add_figure, add_papers

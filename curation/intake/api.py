@@ -13,14 +13,15 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from classification.topics.access import InTopic
-from curation.intake import merging, report, serializers
 from curation.intake.attaching import attach, set_removed
-from curation.intake.importing import Intake, start_import
+from curation.intake.imports import report
+from curation.intake.imports.importing import Intake, start_import
+from curation.intake.imports.retrying import retry_import
+from curation.intake.imports.sources import resume_source
+from curation.intake.imports.undoing import undo_import
+from curation.intake.merging import merges, serializers
 from curation.intake.models import Import, Merge, SavedQuery, Status
 from curation.intake.queries import run_soon, save_query
-from curation.intake.retrying import retry_import
-from curation.intake.sources import resume_source
-from curation.intake.undoing import undo_import
 from curation.intake.views.papers import paper_in
 from documents.models import PaperFile
 from documents.sources.records import UnreadableFile
@@ -28,7 +29,7 @@ from documents.sources.records import UnreadableFile
 
 class CuratorViewSet(InTopic, viewsets.ReadOnlyModelViewSet):
     read_role = write_role = "curator"
-    refusals = (UnreadableFile, merging.CannotMerge)
+    refusals = (UnreadableFile, merges.CannotMerge)
 
     def is_in_topic(self, paper_field: str) -> Exists:
         """A join would go through the papers' own rows, which are long."""
@@ -137,12 +138,12 @@ class Merges(CuratorViewSet):
         """Make one paper of two, with the decisions of both."""
         given = self.validated(serializers.MergeSerializer)
         kept, absorbed = (paper_in(self.topic, given[name]) for name in ("kept_id", "absorbed_id"))
-        return self.reply(merging.merge(kept.pk, absorbed.pk, request.user.pk), status.HTTP_201_CREATED)
+        return self.reply(merges.merge(kept.pk, absorbed.pk, request.user.pk), status.HTTP_201_CREATED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
-        merging.undo_merge(step := self.get_object(), request.user.pk)
+        merges.undo_merge(step := self.get_object(), request.user.pk)
         return self.reply(step)
 
 

@@ -5,4 +5,4 @@ class IntakeConfig(AppConfig):
     name = "curation.intake"
 
     def ready(self) -> None:
-        from curation.intake import merging  # noqa: F401  (connects its receiver)
+        from curation.intake.merging import merges  # noqa: F401  (connects its receiver)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from curation.intake.importing import Intake
+from curation.intake.imports.importing import Intake
 from curation.intake.models import SavedQuery
 from documents.fetching.services import services
 from documents.identity.models import Alias

@@ -2,7 +2,7 @@ from django.urls import reverse
 from rest_framework import serializers
 
 from classification.models import Verdict
-from curation.intake import report
+from curation.intake.imports import report
 from curation.intake.models import Import, Merge, Row, SavedQuery, Source, Status
 from documents.models import PaperFile
 

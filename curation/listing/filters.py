@@ -11,7 +11,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from classification.models import Topic, Verdict
-from curation.intake.report import imports_seen_by
+from curation.intake.imports.report import imports_seen_by
 from curation.listing.ranking import Papers, Ranking, all_ranked_ids, has_verdict, seen_by
 from curation.models import Tag
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word

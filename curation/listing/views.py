@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST, require_safe
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
 from classification.topics.deciding import decide
-from curation.intake.report import imports_seen_by
+from curation.intake.imports.report import imports_seen_by
 from curation.listing.export import FORMATS
 from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff
 from curation.listing.ranking import Papers, rows

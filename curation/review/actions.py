@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from classification.models import Decision, Membership, Origin, Topic
 from classification.topics.deciding import decide, undo
-from curation.intake.merging import current_id
+from curation.intake.merging.merges import current_id
 from curation.models import Hold, Note, Tag
 
 

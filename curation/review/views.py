@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from classification.models import Topic
 from classification.topics.access import topic_view
-from curation.intake.merging import current_id
+from curation.intake.merging.merges import current_id
 from curation.listing.ranking import has_verdict, ranked_ids, seen_by, with_details
 from curation.listing.views import valid_filter
 from curation.models import Tag

@@ -9,12 +9,12 @@ from django.views.decorators.http import require_POST
 
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
-from curation.intake import report
-from curation.intake.importing import start_import
+from curation.intake.imports import report
+from curation.intake.imports.importing import start_import
+from curation.intake.imports.retrying import retry_import
+from curation.intake.imports.sources import resume_source
+from curation.intake.imports.undoing import undo_import
 from curation.intake.models import Import, Source, Status
-from curation.intake.retrying import retry_import
-from curation.intake.sources import resume_source
-from curation.intake.undoing import undo_import
 
 IMPORTS_A_PAGE = 10
 ROWS_A_PAGE = 100

@@ -9,10 +9,10 @@ from django.shortcuts import render
 
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
-from curation.intake.duplicates import likely_duplicates, refresh_duplicates
+from curation.intake.imports.report import imports_seen_by
+from curation.intake.imports.undoing import removed_papers
+from curation.intake.merging.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
-from curation.intake.report import imports_seen_by
-from curation.intake.undoing import removed_papers
 from documents.fetching.models import Lookup
 from documents.models import Paper
 

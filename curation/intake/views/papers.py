@@ -8,10 +8,11 @@ from django.views.decorators.http import require_POST
 
 from classification.models import Topic
 from classification.topics.access import topic_view
-from curation.intake import duplicates, merging, undoing
 from curation.intake.attaching import attach, set_removed
+from curation.intake.imports import undoing
+from curation.intake.imports.retrying import retry_papers
+from curation.intake.merging import duplicates, merges
 from curation.intake.models import Merge
-from curation.intake.retrying import retry_papers
 from documents.models import Paper, PaperFile
 from documents.sources.records import UnreadableFile
 
@@ -83,8 +84,8 @@ def bring_back(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespons
 @topic_view("curator")
 def merge(request: HttpRequest, topic: Topic, paper_id: int, other_id: int) -> HttpResponse:
     try:
-        merging.merge(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk, request.user.pk)
-    except merging.CannotMerge as error:
+        merges.merge(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk, request.user.pk)
+    except merges.CannotMerge as error:
         return _back(request, topic, str(error), messages.ERROR)
     return _back(request, topic, "They are now one paper, with the decisions of both.")
 
@@ -100,8 +101,8 @@ def tell_apart(request: HttpRequest, topic: Topic, paper_id: int, other_id: int)
 @topic_view("curator")
 def undo_merge(request: HttpRequest, topic: Topic, merge_id: int) -> HttpResponse:
     try:
-        merging.undo_merge(get_object_or_404(Merge, pk=merge_id, kept__memberships__topic=topic), request.user.pk)
-    except merging.CannotMerge as error:
+        merges.undo_merge(get_object_or_404(Merge, pk=merge_id, kept__memberships__topic=topic), request.user.pk)
+    except merges.CannotMerge as error:
         return _back(request, topic, str(error), messages.ERROR)
     messages.success(request, "They are two papers again.")
     return redirect("intake:duplicates", topic.pk)

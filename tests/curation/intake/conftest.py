@@ -3,7 +3,7 @@ import io
 import pytest
 from django.utils import timezone
 
-from curation.intake.importing import Intake
+from curation.intake.imports.importing import Intake
 from documents.fetching import services
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 from PIL import Image
 
-from curation.intake.retrying import retry_import
+from curation.intake.imports.retrying import retry_import
 from documents.fetching import services
 from documents.fetching.models import Lookup, Turn
 from documents.models import Paper

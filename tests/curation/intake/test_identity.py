@@ -5,10 +5,10 @@ import pytest
 from classification.models import Topic
 from classification.topics.deciding import decide
 from curation.intake.attaching import attach, set_removed
-from curation.intake.duplicates import compare_titles, likely_duplicates, tell_apart
-from curation.intake.merging import CannotMerge, merge, undo_merge
+from curation.intake.imports.undoing import undo_import
+from curation.intake.merging.duplicates import compare_titles, likely_duplicates, tell_apart
+from curation.intake.merging.merges import CannotMerge, merge, undo_merge
 from curation.intake.models import Merge
-from curation.intake.undoing import undo_import
 from documents.models import Paper
 from documents.sources.records import UnreadableFile
 from tests.curation.intake.reading import counts, decisions, the_paper

@@ -9,11 +9,11 @@ from django.db import connection
 
 from classification.models import Decision, Topic
 from classification.topics.deciding import decide
-from curation.intake import sources
-from curation.intake.importing import Intake
+from curation.intake.imports import sources
+from curation.intake.imports.importing import Intake
+from curation.intake.imports.sources import read_source, resume_source
+from curation.intake.imports.undoing import bring_back, undo_import
 from curation.intake.models import Source
-from curation.intake.sources import read_source, resume_source
-from curation.intake.undoing import bring_back, undo_import
 from curation.listing.export import FORMATS
 from curation.listing.ranking import seen_by
 from documents.models import Paper

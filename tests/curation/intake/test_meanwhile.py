@@ -11,8 +11,8 @@ from django.urls import reverse
 from classification.models import Topic
 from classification.topics.deciding import decide
 from curation.intake.attaching import attach, set_removed
-from curation.intake.merging import merge, undo_merge
-from curation.intake.undoing import undo_import
+from curation.intake.imports.undoing import undo_import
+from curation.intake.merging.merges import merge, undo_merge
 from documents.models import Paper, PaperFile
 from documents.summary import summarise
 from tests.curation.intake.reading import counts, decisions, the_paper

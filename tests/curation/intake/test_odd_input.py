@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from classification.models import Topic
-from curation.intake.sources import resume_source
+from curation.intake.imports.sources import resume_source
 from tests.curation.intake.reading import counts, decisions
 from tests.factories import add_paper
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from curation.intake.imports.undoing import remove_from_topic
 from curation.intake.models import SavedQuery
 from curation.intake.queries import start_due_queries
-from curation.intake.undoing import remove_from_topic
 from tests.curation.intake.reading import decisions
 from tests.literature import Article
 

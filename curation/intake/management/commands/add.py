@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from classification.management.topics import create_if_new, topic_to_change
 from classification.ranking.scoring import is_up_to_date
-from curation.intake import report
-from curation.intake.importing import Intake, name_for
+from curation.intake.imports import report
+from curation.intake.imports.importing import Intake, name_for
 from curation.intake.models import Import, Source, Status
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups

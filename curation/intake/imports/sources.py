@@ -4,9 +4,9 @@ import time
 
 from django.db import connection, transaction
 
-from curation.intake.entering import enter
+from curation.intake.imports.entering import enter
+from curation.intake.imports.preview import preview_of
 from curation.intake.models import Row, Source
-from curation.intake.preview import preview_of
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups

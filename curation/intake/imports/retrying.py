@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from curation.intake.imports.sources import resume_source
 from curation.intake.models import Import, Source
-from curation.intake.sources import resume_source
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups

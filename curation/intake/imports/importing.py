@@ -8,9 +8,9 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from classification.models import Topic
-from curation.intake.entering import enter
+from curation.intake.imports.entering import enter
+from curation.intake.imports.sources import read_source
 from curation.intake.models import Import, Row
-from curation.intake.sources import read_source
 from documents.identity.catalogue import changing_identities
 from documents.identity.files import add_file, store_article
 from documents.models import PaperFile

@@ -10,7 +10,7 @@ from django.utils import timezone
 from classification.models import FIRM, Decision, Membership, Topic
 from classification.topics import deciding
 from classification.topics.membership import add_to_topic
-from curation.intake.duplicates import tell_apart
+from curation.intake.merging.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
