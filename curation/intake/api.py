@@ -13,13 +13,14 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from classification.topics.access import InTopic
+from curation.intake import serializers
 from curation.intake.attaching import attach, set_removed
 from curation.intake.imports import report
 from curation.intake.imports.importing import Intake, start_import
 from curation.intake.imports.retrying import retry_import
 from curation.intake.imports.sources import resume_source
 from curation.intake.imports.undoing import undo_import
-from curation.intake.merging import merges, serializers
+from curation.intake.merging import merges
 from curation.intake.models import Import, Merge, SavedQuery, Status
 from curation.intake.queries import run_soon, save_query
 from curation.intake.views.papers import paper_in
