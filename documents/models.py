@@ -140,7 +140,7 @@ class Panel(models.Model):
     predicted_type = models.CharField(max_length=25, choices=TYPE_NAMES)
     confidence = models.FloatField()
     embedding = models.BinaryField()
-    bucket = models.IntegerField(default=0, help_text="Of the embedding; see documents.panels.look_alikes")
+    bucket = models.IntegerField(default=0, help_text="Of the embedding; see documents.look_alikes")
     typed_by = models.CharField(max_length=32, help_text="The panel model's name")
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     corrected_at = models.DateTimeField(null=True)
