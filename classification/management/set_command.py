@@ -17,6 +17,7 @@ class SetCommand(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="SET", help="labelled papers as JSON Lines, gzipped or not")
+        parser.add_argument("--label", default="", metavar="NAME", help="use this one of each line's “labels”")
         parser.add_argument(
             "--without",
             nargs="+",
@@ -34,9 +35,9 @@ class SetCommand(BaseCommand):
     def describe(self, result: dict[str, Any]) -> str:
         raise NotImplementedError
 
-    def handle(self, *, path: Path, without: list[str], **options: Any) -> None:
+    def handle(self, *, path: Path, without: list[str], label: str, **options: Any) -> None:
         try:
-            labelled = read_labelled_set(path, without)
+            labelled = read_labelled_set(path, without, label)
             for problem in labelled.problems:
                 self.stderr.write(problem)
             if labelled.unlabelled:

@@ -22,6 +22,8 @@ class Evidence:
     figure_words: Sequence[str] = ()
     panel_counts: Mapping[str, int] = field(default_factory=dict)
     entities: Sequence[tuple[str, str]] = ()  # PubTator's mention and type
+    sections: Sequence[tuple[str, str]] = ()  # the body: each section's heading and text
+    mesh: Sequence[str] = ()
     journal: str = ""
     year: int | None = None
     derived: dict[Callable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)

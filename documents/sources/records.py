@@ -30,6 +30,8 @@ class Record:
     figure_words: list[str] = field(default_factory=list)
     panel_counts: dict[str, int] = field(default_factory=dict)
     entities: list[tuple[str, str]] = field(default_factory=list)  # mention and type
+    sections: list[tuple[str, str]] = field(default_factory=list)  # heading and text
+    mesh: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # see documents.sources.flags
     decision: str = ""
     split: str = ""

@@ -12,15 +12,18 @@ TEXT_FIELDS = ("pmid", "pmcid", "doi", "title", "abstract", "journal", "year", "
 FIGURE_WORD = re.compile(r"[01]{11}")
 
 
-def read_set(data: bytes) -> list[Record]:
-    """One record for each line that is not blank, in the file's order. A bad line's record has a `problem`."""
-    return read_set_text(decoded(gunzipped(data)))
+def read_set(data: bytes, label: str = "") -> list[Record]:
+    """One record for each line that is not blank, in the file's order. A bad line's record has a `problem`.
+
+    A set that answers several questions has `labels` by name, of which `label` picks one.
+    """
+    return read_set_text(decoded(gunzipped(data)), label)
 
 
-def read_set_text(text: str) -> list[Record]:
+def read_set_text(text: str, label: str = "") -> list[Record]:
     # Not splitlines(), which also splits at separators that JSON allows inside a string.
     lines = enumerate(text.split("\n"), 1)
-    records = [_read_line(line, f"line {number}") for number, line in lines if line.strip()]
+    records = [_read_line(line, f"line {number}", label) for number, line in lines if line.strip()]
     if not records:
         raise UnreadableFile("The file is empty.")
     if all(record.problem and not record.identifier and not record.has_content for record in records):
@@ -28,14 +31,18 @@ def read_set_text(text: str) -> list[Record]:
     return records
 
 
-def _read_line(line: str, place: str) -> Record:
+def _read_line(line: str, place: str, label: str) -> Record:
     try:
         paper = json.loads(line, parse_constant=lambda _: None)  # pandas writes NaN for an empty cell
     except (ValueError, RecursionError) as error:
         return Record(place=place, problem=f"The line is not valid JSON ({getattr(error, 'msg', 'too large')}).")
     if not isinstance(paper, dict):
         return Record(place=place, problem="The line is not a JSON object.")
-    paper = {name.lower(): value for name, value in paper.items() if value not in (None, "")}
+    paper = {name.lower(): value for name, value in paper.items()}
+    if label:
+        labels = paper.get("labels")
+        paper |= {"decision": None, "label": labels.get(label) if isinstance(labels, dict) else None}
+    paper = {name: value for name, value in paper.items() if value not in (None, "")}
     if "decision" in paper:
         paper.setdefault("label", paper["decision"])
     misshapen = [name for name, is_valid in SHAPES.items() if name in paper and not is_valid(paper[name])]
@@ -46,6 +53,8 @@ def _read_line(line: str, place: str) -> Record:
     record.figure_words = paper.get("figure_words", [])
     record.panel_counts = paper.get("panel_counts", {})
     record.entities = [(tidy(mention), tidy(kind)) for mention, kind in paper.get("entities", ())]
+    record.sections = [(tidy(part.get("heading") or ""), tidy(part["text"])) for part in paper.get("sections", ())]
+    record.mesh = [tidy(heading) for heading in paper.get("mesh", ())]
     record.split = str(paper.get("split", "")).strip().lower()
     if misshapen:
         record.problem = f"“{misshapen[0]}” should be {EXPECTED[misshapen[0]]}."
@@ -72,15 +81,25 @@ def _are_entities(value: Any) -> bool:
     return isinstance(value, list) and all(_are_texts(pair) and len(pair) == 2 for pair in value)
 
 
+def _are_sections(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(part, dict) and _are_texts([part.get("heading") or "", part.get("text")]) for part in value
+    )
+
+
 SHAPES = dict.fromkeys(TEXT_FIELDS, _is_text) | {
     "captions": _are_texts,
     "figure_words": _are_figure_words,
     "panel_counts": _are_counts,
     "entities": _are_entities,
+    "sections": _are_sections,
+    "mesh": _are_texts,
 }
 EXPECTED = dict.fromkeys(TEXT_FIELDS, "a single value") | {
     "captions": "a list of texts",
     "figure_words": "a list of strings of eleven 0s and 1s",
     "panel_counts": "an object of names and counts",
     "entities": "a list of [mention, type] pairs",
+    "sections": "a list of objects, each with a “heading” and a “text”",
+    "mesh": "a list of headings",
 }

@@ -30,15 +30,17 @@ class LabelledSet:
         return fold_of(self.labels, train, test)
 
 
-def read_labelled_set(path: Path, without: Sequence[str] = ()) -> LabelledSet:
+def read_labelled_set(path: Path, without: Sequence[str] = (), label: str = "") -> LabelledSet:
     try:
-        records = read_set(path.read_bytes())
+        records = read_set(path.read_bytes(), label)
     except OSError as error:
         raise TrainingError(f"{path} cannot be read: {error.strerror}.") from error
     except UnreadableFile as error:
         raise TrainingError(f"{path}: {error}") from error
     sound = [record for record in records if not record.problem]
     labelled = [record for record in sound if record.label is not None]
+    if label and not labelled:
+        raise TrainingError(f"No line of {path} has the label “{label}” among its “labels”.")
     kept = [name for name in FIELDS if name not in without]
     return LabelledSet(
         papers=[Evidence(**{name: getattr(record, name) for name in kept}) for record in labelled],

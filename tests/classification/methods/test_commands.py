@@ -72,3 +72,18 @@ def test_a_missing_or_empty_file_is_named(command, tmp_path):
     (tmp_path / "empty.jsonl").touch()
     with pytest.raises(CommandError, match="empty"):
         call_command(command, tmp_path / "empty.jsonl")
+
+
+def test_a_named_label_is_taken_from_each_lines_labels(tmp_path, run):
+    papers, labels = generate(60, prevalence=0.3, clarity=1)
+    body = {"sections": [{"heading": "Methods", "text": "Mice were bred.", "page": 2}], "mesh": ["Mice"]}
+    lines = [
+        body | {"title": paper.title, "abstract": paper.abstract, "label": 1, "labels": {"go": int(label)}}
+        for paper, label in zip(papers, labels, strict=True)
+    ]
+    path = tmp_path / "set.jsonl"
+    path.write_text("\n".join(map(json.dumps, [*lines, {"title": "Unknown", "label": 1, "labels": {"mgi": 1}}])))
+    result = run("evaluate", path, "--label", "go", "--rounds", "1")
+    assert (result["papers"], result["relevant"]) == (60, labels.sum())
+    with pytest.raises(CommandError, match="the label “gxd”"):
+        run("simulate", path, "--label", "gxd")
