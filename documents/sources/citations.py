@@ -10,7 +10,7 @@ from documents.sources.content import text_at
 from documents.sources.fields import record_from
 from documents.sources.flags import flags_for
 from documents.sources.labels import decision_for
-from documents.sources.records import Record
+from documents.sources.records import Record, terms_in
 
 MEDLINE_START = re.compile(r"^PMID- ?\d+\s+[A-Z]{2,4} *- ", re.MULTILINE)
 RIS_START = re.compile(r"^TY {1,2}-", re.MULTILINE)
@@ -41,6 +41,8 @@ def read_medline(text: str) -> Iterator[Record]:
             "year": entry.first("DP"),
         }
         record = record_from(fields, place)
+        record.mesh = terms_in(heading.partition("/")[0].lstrip("*") for heading in entry["MH"])
+        record.keywords, record.publication_types = terms_in(entry["OT"]), terms_in(entry["PT"])
         record.flags = flags_for([*entry["PT"], *entry])
         yield record
 

@@ -7,17 +7,21 @@ from lxml import etree
 from documents.sources.content import text_at
 from documents.sources.fields import record_from
 from documents.sources.flags import flags_for
-from documents.sources.records import Record
+from documents.sources.records import Record, terms_in
 
 
 def read_pubmed_xml(root: etree._Element) -> Iterator[Record]:
     for number, article in enumerate(root.iterchildren("PubmedArticle", "PubmedBookArticle"), 1):
         record = record_from(_fields(article), f"record {number}")
-        types = article.xpath(
-            "*/Article/PublicationTypeList/PublicationType/text() | BookDocument/PublicationType/text()"
-        )
-        record.flags = flags_for([*types, *article.xpath("*/CommentsCorrectionsList/*/@RefType")])
+        record.mesh = _terms(article, "*/MeshHeadingList/MeshHeading/DescriptorName")
+        record.keywords = _terms(article, "*/KeywordList/Keyword")
+        record.publication_types = _terms(article, "*/Article/PublicationTypeList/*", "BookDocument/PublicationType")
+        record.flags = flags_for([*record.publication_types, *article.xpath("*/CommentsCorrectionsList/*/@RefType")])
         yield record
+
+
+def _terms(article: etree._Element, *paths: str) -> list[str]:
+    return terms_in(text_at(term, ".") for path in paths for term in article.iterfind(path))
 
 
 def _fields(article: etree._Element) -> dict[str, str]:

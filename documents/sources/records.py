@@ -1,6 +1,7 @@
 """What a citation file, a label sheet or a service says about one paper."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from documents.sources.labels import IRRELEVANT, RELEVANT
@@ -31,7 +32,9 @@ class Record:
     panel_counts: dict[str, int] = field(default_factory=dict)
     entities: list[tuple[str, str]] = field(default_factory=list)  # mention and type
     sections: list[tuple[str, str]] = field(default_factory=list)  # heading and text
-    mesh: list[str] = field(default_factory=list)
+    mesh: list[str] = field(default_factory=list)  # descriptors, without their qualifiers: "Mice, Knockout"
+    keywords: list[str] = field(default_factory=list)
+    publication_types: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # see documents.sources.flags
     decision: str = ""
     split: str = ""
@@ -56,6 +59,11 @@ class Record:
 def tidy(text: str) -> str:
     """The text on one line, without characters that cannot be stored."""
     return " ".join(UNSTORABLE.sub("", text).split())
+
+
+def terms_in(texts: Iterable[str]) -> list[str]:
+    """Each distinct one, in order."""
+    return list(dict.fromkeys(filter(None, map(tidy, texts))))
 
 
 def year_in(text: str) -> int | None:

@@ -6,9 +6,10 @@ from typing import Any
 
 from documents.sources.content import decoded, gunzipped
 from documents.sources.fields import record_from
-from documents.sources.records import Record, UnreadableFile, tidy
+from documents.sources.records import Record, UnreadableFile, terms_in, tidy
 
 TEXT_FIELDS = ("pmid", "pmcid", "doi", "title", "abstract", "journal", "year", "label")
+TERM_FIELDS = ("mesh", "keywords", "publication_types")
 FIGURE_WORD = re.compile(r"[01]{11}")
 
 
@@ -54,11 +55,20 @@ def _read_line(line: str, place: str, label: str) -> Record:
     record.panel_counts = paper.get("panel_counts", {})
     record.entities = [(tidy(mention), tidy(kind)) for mention, kind in paper.get("entities", ())]
     record.sections = [(tidy(part.get("heading") or ""), tidy(part["text"])) for part in paper.get("sections", ())]
-    record.mesh = [tidy(heading) for heading in paper.get("mesh", ())]
+    for name in TERM_FIELDS:
+        setattr(record, name, terms_in(_listed(paper.get(name, []))))
     record.split = str(paper.get("split", "")).strip().lower()
     if misshapen:
         record.problem = f"“{misshapen[0]}” should be {EXPECTED[misshapen[0]]}."
     return record
+
+
+def _listed(terms: str | list[str]) -> list[str]:
+    return terms.split(";") if isinstance(terms, str) else terms
+
+
+def _are_terms(value: Any) -> bool:
+    return isinstance(value, str) or _are_texts(value)
 
 
 def _is_text(value: Any) -> bool:
@@ -88,18 +98,18 @@ def _are_sections(value: Any) -> bool:
 
 
 SHAPES = dict.fromkeys(TEXT_FIELDS, _is_text) | {
+    **dict.fromkeys(TERM_FIELDS, _are_terms),
     "captions": _are_texts,
     "figure_words": _are_figure_words,
     "panel_counts": _are_counts,
     "entities": _are_entities,
     "sections": _are_sections,
-    "mesh": _are_texts,
 }
 EXPECTED = dict.fromkeys(TEXT_FIELDS, "a single value") | {
+    **dict.fromkeys(TERM_FIELDS, "a list of texts"),
     "captions": "a list of texts",
     "figure_words": "a list of strings of eleven 0s and 1s",
     "panel_counts": "an object of names and counts",
     "entities": "a list of [mention, type] pairs",
     "sections": "a list of objects, each with a “heading” and a “text”",
-    "mesh": "a list of headings",
 }

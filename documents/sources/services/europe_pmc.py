@@ -11,7 +11,7 @@ from documents.sources.archives import unzip
 from documents.sources.fields import record_from
 from documents.sources.flags import flags_for
 from documents.sources.identifiers import KINDS, Kind
-from documents.sources.records import Record
+from documents.sources.records import Record, terms_in
 from documents.sources.services.full_text import FullText, figure_files
 from documents.sources.services.transport import Reply, Service
 from jobs.chunks import chunks
@@ -74,7 +74,11 @@ def _record(hit: dict[str, Any]) -> Record:
         "year": hit.get("pubYear", ""),
     }
     record = record_from(fields, place="")
-    record.flags = flags_for(hit.get("pubTypeList", {}).get("pubType", ()))
+    headings = hit.get("meshHeadingList", {}).get("meshHeading", ())
+    record.mesh = terms_in(heading.get("descriptorName", "") for heading in headings)
+    record.keywords = terms_in(filter(None, hit.get("keywordList", {}).get("keyword", ())))
+    record.publication_types = terms_in(hit.get("pubTypeList", {}).get("pubType", ()))
+    record.flags = flags_for(record.publication_types)
     return record
 
 

@@ -161,3 +161,21 @@ def test_real_exports(shared, name):
 def test_medline_keeps_a_field_whose_hyphen_a_word_processor_made_a_dash():
     (record,) = read_records("PMID- 1\nOWN - NLM\nTI  – Sox9 in the limb\nAB  - Text".encode())
     assert (record.title, record.abstract) == ("Sox9 in the limb", "Text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PMID- 1\nPT  - Review\nMH  - *Mice, Knockout/genetics/*growth\nMH  - Humans\nOT  - Sox9",
+        """<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><PublicationTypeList>
+        <PublicationType>Review</PublicationType></PublicationTypeList></Article><MeshHeadingList><MeshHeading>
+        <DescriptorName>Mice, Knockout</DescriptorName><QualifierName>genetics</QualifierName></MeshHeading>
+        <MeshHeading><DescriptorName>Humans</DescriptorName></MeshHeading></MeshHeadingList>
+        <KeywordList><Keyword><i>Sox9</i></Keyword></KeywordList></MedlineCitation></PubmedArticle></PubmedArticleSet>""",
+        '{"pmid": 1, "mesh": ["Mice, Knockout", "Humans"], "keywords": "Sox9", "publication_types": ["Review"]}',
+    ],
+    ids=["MEDLINE", "XML", "set"],
+)
+def test_records_carry_mesh_keywords_and_publication_types(text):
+    (paper,) = read_records(text.encode())
+    assert (paper.mesh, paper.keywords, paper.publication_types) == (["Mice, Knockout", "Humans"], ["Sox9"], ["Review"])
