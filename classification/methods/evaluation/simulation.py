@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from classification.methods.blend import Blend, Progress, no_progress
-from classification.methods.default.experts import default_experts
+from classification.methods.blend import Progress, no_progress
 from classification.methods.evidence import Evidence
-from classification.methods.expert import Reader, spread_sample
+from classification.methods.learner import Learner
 from classification.methods.training import checked_labels
 
 RECALL = 0.95
@@ -24,7 +23,7 @@ Ranker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 def simulate(
     papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray, progress: Progress = no_progress
 ) -> dict[str, Any]:
-    return replay(partial(_rank, papers, {}), checked_labels(papers, labels), progress)
+    return replay(partial(_rank, Learner(papers)), checked_labels(papers, labels), progress)
 
 
 def replay(rank: Ranker, labels: np.ndarray, progress: Progress = no_progress) -> dict[str, Any]:
@@ -55,41 +54,5 @@ def _reading_order(rank: Ranker, labels: np.ndarray, seed: int) -> Iterator[int]
         read, unread = np.append(read, unread[top]), np.delete(unread, top)
 
 
-def _rank(
-    papers: Sequence[Evidence], shelf: dict[str, Reader], read: np.ndarray, labels: np.ndarray, unread: np.ndarray
-) -> np.ndarray:
-    decided, queue = [papers[i] for i in read], [papers[i] for i in unread]
-    experts = [expert for expert in default_experts(decided, labels) if any(map(expert.reader.reads, queue))]
-    if not experts:
-        return np.zeros(len(unread))
-    for expert in experts:
-        name = repr(expert.reader)
-        if name not in shelf:
-            shelf[name] = _ReadOnce(expert.reader, papers)
-        expert.reader = shelf[name]
-    if len(experts) == 1:  # calibration would not change the order
-        return experts[0].fit(decided, labels).margins(queue)
-    return Blend(experts).fit(decided, labels).score_papers(queue)
-
-
-class _ReadOnce(Reader):
-    """A paper's row depends on the topic's papers and not on its decisions, so one reading serves every refit."""
-
-    def __init__(self, reader: Reader, papers: Sequence[Evidence]) -> None:
-        self.sources = reader.sources
-        usable = [paper for paper in papers if reader.learns_from(paper)]
-        self.rows = reader.fit(spread_sample(usable)).transform(usable)
-        self.places = {id(paper): place for place, paper in enumerate(usable)}
-        self.readable = {id(paper) for paper in usable if reader.reads(paper)}
-
-    def __sklearn_clone__(self) -> "_ReadOnce":
-        return self
-
-    def reads(self, paper: Evidence) -> bool:
-        return id(paper) in self.readable
-
-    def learns_from(self, paper: Evidence) -> bool:
-        return id(paper) in self.places
-
-    def transform(self, papers: Sequence[Evidence]) -> Any:
-        return self.rows[[self.places[id(paper)] for paper in papers]]
+def _rank(learner: Learner, read: np.ndarray, labels: np.ndarray, unread: np.ndarray) -> np.ndarray:
+    return learner.fit(read, labels).score(unread)
