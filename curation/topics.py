@@ -10,8 +10,9 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Topic
-from classification.signals import topic_edited
+from classification.ranking.scoring import ask_for_scores
 from classification.topics.access import topic_view
 
 
@@ -61,7 +62,8 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
         topic.team.set(changes["team"])
     topic.refresh_from_db()
     if {"description", "target_recall"} & fields.keys():
-        topic_edited.send(Topic, topic=topic)
+        ask_for_scores(topic.pk)
+        ask_for_refit(topic.pk)
 
 
 def decision_counts(topic: Topic) -> dict[str, int]:

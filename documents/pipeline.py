@@ -1,20 +1,34 @@
-"""From a stored file to figures, then from figures to typed panels. Each stage is a job."""
+"""A PDF's way through the system, stage by stage, and the state in which that leaves its paper.
 
-from collections.abc import Sequence
+    add_file      gives it to a paper, once
+    read_file     finds its title, abstract and figures
+    identify      ties it to its record: here at once, and in PubMed when that can be asked
+    type_panels   splits its figures and types their panels
+
+All but the first are jobs. Each ends with `refresh`, which has the paper scored again.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import asdict
+from pathlib import PurePosixPath
 
 from django.db import transaction
 
 from documents.extraction import results
-from documents.extraction.panel_types import figure_word
 from documents.extraction.problems import ANOTHER_PAPER, problem
-from documents.identity.catalogue import is_another_paper
-from documents.models import Figure, Panel, Paper, PaperFile
+from documents.fetching import schedule
+from documents.fetching.models import Lookup
+from documents.figures import replace_figures, save_panels, stored_figure
+from documents.identity.catalogue import Catalogue, is_another_paper
+from documents.identity.files import Stored, create_file, inherit_copy, known_copy
+from documents.locks import changing_identities, locked_file
+from documents.models import Figure, Paper, PaperFile
 from documents.panels.current import current_typer
-from documents.panels.look_alikes import bucket_of
-from documents.signals import file_read
-from documents.storage import load, store
-from documents.summary import summarise
+from documents.sources.identifiers import identifier_in, identifier_in_file_name
+from documents.sources.records import Record
+from documents.storage import load
+from documents.summary import states_of, summarise
 from jobs.chunks import chunks
 from jobs.models import Queue
 from jobs.registry import job
@@ -23,12 +37,26 @@ FILES_TYPED_TOGETHER = 8  # about 400 panels: enough to fill a GPU
 FIGURES_IN_MEMORY = 64
 
 
+def add_file(
+    name: str, stored: Stored, paper: Paper | None = None, priority: int | None = None
+) -> tuple[PaperFile, bool]:
+    """Have a file read, and say whether it is new. Without a paper, a new file gets one of its own."""
+    with changing_identities():
+        if known := known_copy(stored, paper):
+            return known, False
+        if paper and (inherited := inherit_copy(stored, paper)):
+            return inherited, True
+        file = create_file(name, stored, paper or Paper.objects.create())
+        process(file, priority)
+    return file, True
+
+
+@transaction.atomic
 def process(file: PaperFile, priority: int | None = None) -> None:
     """Read a file, or read it again."""
-    with transaction.atomic():
-        PaperFile.objects.filter(pk=file.pk).update(state=PaperFile.State.WAITING, problems=[])
-        read_file.enqueue(file.pk, priority=priority)
-        summarise(file.paper_id)
+    PaperFile.objects.filter(pk=file.pk).update(state=PaperFile.State.WAITING, problems=[])
+    read_file.enqueue(file.pk, priority=priority)
+    refresh(locked_file(file.pk).paper_id)
 
 
 @transaction.atomic
@@ -37,20 +65,11 @@ def record_failure(message: str, file_id: int) -> None:
     file.problems.append({"name": "processing_failed", "message": message})
     file.state = PaperFile.State.DONE
     file.save(update_fields=["problems", "state"])
-    summarise(file.paper_id)
+    refresh(file.paper_id)
 
 
 def file_name(file_id: int) -> str | None:
     return PaperFile.objects.filter(pk=file_id).values_list("name", flat=True).first()
-
-
-def locked_file(file_id: int) -> PaperFile:
-    return PaperFile.objects.select_for_update(no_key=True).get(pk=file_id)
-
-
-def lock_files(paper_ids: Sequence[int]) -> None:
-    """Reading locks a file and then its paper. Whoever else changes both must keep that order, or they deadlock."""
-    list(PaperFile.objects.select_for_update(no_key=True).filter(paper__in=paper_ids).order_by("pk").values("pk"))
 
 
 @job(Queue.PDF, on_failure=record_failure, subject=file_name)
@@ -72,34 +91,10 @@ def read_file(file_id: int) -> None:
         file.save(update_fields=["problems", "state"])
         if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
             fill_in(file, document)
+            identify.enqueue(file_id, document.doi)
         if file.state == PaperFile.State.READ:
             type_panels.enqueue(file_id)
-        summarise(file.paper_id)
-        file_read.send(PaperFile, file=file, document=document)
-
-
-def stored_figure(found: results.Figure, position: int) -> Figure:
-    from documents.extraction.images import thumbnail
-
-    figure = Figure(position=position, label=found.label[:100], caption=found.caption, page=found.page, box=found.box)
-    if found.image:
-        figure.image, figure.thumbnail = store(found.image, ".jpg"), store(thumbnail(found.image), ".jpg")
-        figure.width, figure.height, figure.spans_pages = found.width, found.height, bool(found.continues_on)
-    return figure
-
-
-def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
-    """A figure that a curator has corrected stays as it is."""
-
-    def identity(figure: Figure) -> tuple[int | None, str | int]:
-        return figure.page, figure.label or figure.position
-
-    corrected = file.figures.filter(panels__corrected_at__isnull=False)
-    kept = set(map(identity, corrected))
-    file.figures.exclude(pk__in=corrected.values("pk")).delete()
-    for figure in figures:
-        figure.file, figure.paper_id = file, file.paper_id
-    Figure.objects.bulk_create(figure for figure in figures if identity(figure) not in kept)
+        refresh(file.paper_id)
 
 
 def fill_in(file: PaperFile, document: results.Document) -> None:
@@ -108,6 +103,29 @@ def fill_in(file: PaperFile, document: results.Document) -> None:
         if text and Paper.objects.filter(pk=file.paper_id, **{field: ""}).update(**{field: text}):
             file.supplied.append(field)
     file.save(update_fields=["supplied"])
+
+
+@job(Queue.PDF)
+def identify(file_id: int, printed_doi: str) -> None:
+    """Tie a paper that came as a file to what is known of it: here at once, and in PubMed when it can be asked."""
+    from documents.fetching.tasks import start_lookups  # fetching leads back here, with the files that it finds
+
+    with changing_identities():
+        file = PaperFile.objects.select_related("paper").get(pk=file_id)
+        paper = file.paper
+        if paper.pmid or paper.pmcid or paper.doi or file.removed_at:
+            return
+        doi, guess = identifier_in(printed_doi, None), identifier_in_file_name(PurePosixPath(file.name).stem)
+        record = Record(doi=doi.value if doi else "", title=paper.title, abstract=paper.abstract)
+        catalogue = Catalogue([record], [paper])
+        catalogue.describe(paper, record)
+        if guess:
+            catalogue.confirm_guess(paper, guess)
+        catalogue.save()
+        if paper.doi or guess:
+            schedule.want(Lookup.Want.RECORD, [paper.pk], awaited=True)
+            paper.lookups.update(from_file=True, guess=guess.value if guess else "")
+        start_lookups()
 
 
 def warm_up() -> None:
@@ -140,23 +158,20 @@ def type_panels(*file_ids: int) -> None:
                 file.state = PaperFile.State.DONE
                 file.problems = [found for found in file.problems if found["name"] != "processing_failed"]
                 file.save(update_fields=["problems", "state"])
-            summarise(file.paper_id)
+            refresh(file.paper_id)
 
 
-def prediction(panel: results.Panel, model_name: str) -> dict[str, object]:
-    """The columns of a panel that belong to the model."""
-    return {
-        "predicted_type": panel.type,
-        "confidence": panel.confidence,
-        "embedding": panel.embedding,
-        "bucket": bucket_of(panel.embedding),
-        "typed_by": model_name,
-    }
+@transaction.atomic
+def refresh(paper_id: int) -> None:
+    """Call after any change to a paper's files."""
+    summarise(paper_id)
+    update_states([paper_id])
 
 
-def save_panels(figure: Figure, panels: list[results.Panel], model_name: str) -> None:
-    Panel.objects.bulk_create(
-        Panel(figure=figure, box=panel.box, type=panel.type, **prediction(panel, model_name)) for panel in panels
-    )
-    figure.figure_word = figure_word(panel.type for panel in panels)
-    figure.save(update_fields=["figure_word"])
+def update_states(paper_ids: Collection[int]) -> None:
+    """The only writer of a paper's state. Call it, holding their locks, after papers' text or lookups have changed."""
+    alike = defaultdict(list)
+    for pk, state in states_of(paper_ids).items():
+        alike[state].append(pk)
+    for (state, reason), ids in alike.items():
+        Paper.objects.filter(pk__in=ids).exclude(state=state, problem=reason).update(state=state, problem=reason)

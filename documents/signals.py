@@ -1,7 +1,9 @@
+"""The two messages upward. Each is sent inside the transaction that it is about."""
+
 from django.dispatch import Signal
 
-# The one message upward. Sent with `paper_ids` inside the transaction that changed their text or figures.
+# Sent with `paper_ids`, whose text or figures have changed.
 papers_changed = Signal()
 
-# Sent with `file` and `document` inside the transaction that stores what was read from a file.
-file_read = Signal()
+# Sent with `one` and `other`, two ids of what has turned out to be one paper. Merging needs to know about topics.
+twins_found = Signal()

@@ -1,16 +1,20 @@
 """Bringing a paper's row into line with its files, figures and panels."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from documents.extraction.panel_types import RESIDUAL
+from documents.fetching.models import Lookup
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.signals import papers_changed
+
+NOTHING_KNOWN = "It has no title, abstract or PDF."
 
 
 def figure_summary(figures: Sequence[Figure]) -> dict[str, Any]:
@@ -23,31 +27,60 @@ def figure_summary(figures: Sequence[Figure]) -> dict[str, Any]:
     }
 
 
-def main_file(files: Sequence[PaperFile], figures: Sequence[Figure]) -> PaperFile | None:
-    """The version that gives the most: figure images, then captions, then no problems; then the newest."""
-    with_images = {figure.file_id for figure in figures if figure.image}
-    with_figures = {figure.file_id for figure in figures}
-    return max(
-        (file for file in files if file.kind != PaperFile.Kind.SUPPLEMENT),
-        key=lambda file: (file.pk in with_images, file.pk in with_figures, not file.problems, file.pk),
-        default=None,
+def current_files(paper_ids: Collection[int]) -> dict[int, list[PaperFile]]:
+    """By paper, without the removed ones. The version that gives the most comes first, and supplements last."""
+    figures = Figure.objects.filter(file=OuterRef("pk"))
+    files = PaperFile.objects.filter(paper__in=paper_ids, removed_at=None).annotate(
+        has_images=Exists(figures.exclude(image="")), has_figures=Exists(figures)
     )
+    by_paper = defaultdict(list)
+    for file in sorted(files, key=_merit, reverse=True):
+        by_paper[file.paper_id].append(file)
+    return by_paper
 
 
-def state_of(files: Sequence[PaperFile], in_use: Sequence[PaperFile]) -> dict[str, str]:
+def _merit(file: Any) -> tuple[int, ...]:
+    """Figure images, then captions, then no problems; then the newest."""
+    if file.kind == PaperFile.Kind.SUPPLEMENT:
+        return False, -file.pk
+    return True, file.has_images, file.has_figures, not file.problems, file.pk
+
+
+def files_in_use(files: Sequence[PaperFile]) -> list[PaperFile]:
+    """Of a paper's current files, the best version and every supplement."""
+    return [file for file in files if file is files[0] or file.kind == PaperFile.Kind.SUPPLEMENT]
+
+
+def states_of(paper_ids: Collection[int]) -> dict[int, tuple[str, str]]:
+    """Each paper's state, and why it needs attention, as its files stand; or its lookups, if it has nothing yet."""
+    files = current_files(paper_ids)
+    bare = Paper.objects.filter(pk__in=paper_ids, title="", abstract="", figure_count=0).exclude(pk__in=list(files))
+    lookups: dict[int, list[Lookup]] = {pk: [] for pk in bare.values_list("pk", flat=True)}
+    for lookup in Lookup.objects.filter(paper__in=list(lookups)).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
+        lookups[lookup.paper_id].append(lookup)
+    return {pk: _state_by_lookups(lookups[pk]) if pk in lookups else _state_by_files(files[pk]) for pk in paper_ids}
+
+
+def _state_by_files(files: Sequence[PaperFile]) -> tuple[str, str]:
     if any(file.state != PaperFile.State.DONE for file in files):
-        return {"state": Paper.State.WORKING, "problem": ""}
-    problem = " ".join(f"{file.name}: {problem['message']}" for file in in_use for problem in file.problems)
-    return {"state": Paper.State.ATTENTION if problem else Paper.State.READY, "problem": problem}
+        return Paper.State.WORKING, ""
+    problem = " ".join(f"{file.name}: {found['message']}" for file in files_in_use(files) for found in file.problems)
+    return Paper.State.ATTENTION if problem else Paper.State.READY, problem
+
+
+def _state_by_lookups(lookups: Sequence[Lookup]) -> tuple[str, str]:
+    if any(lookup.state == Lookup.State.WAITING for lookup in lookups):
+        return Paper.State.WORKING, ""
+    return Paper.State.ATTENTION, next((lookup.reason for lookup in lookups if lookup.reason), NOTHING_KNOWN)
 
 
 @transaction.atomic
 def summarise(paper_id: int) -> None:
-    """Call after any change to a paper's files, figures or panels."""
+    """Call after any change to a paper's figures or panels."""
     paper = Paper.objects.select_for_update(no_key=True).get(pk=paper_id)
-    files = list(paper.files.filter(removed_at=None))
+    files = current_files([paper_id])[paper_id]
     figures = list(paper.figures.order_by("position"))
-    main = main_file(files, figures)
+    main = next((file for file in files if file.kind != PaperFile.Kind.SUPPLEMENT), None)
     supplements = [file for file in files if file.kind == PaperFile.Kind.SUPPLEMENT]
     # Imported captions, which have no file, stand in until a file brings figures.
     main_source = main.pk if main and any(figure.file_id == main.pk for figure in figures) else None
@@ -59,7 +92,6 @@ def summarise(paper_id: int) -> None:
     panel_types = Panel.objects.filter(figure__in=shown_ids).exclude(type=RESIDUAL).values_list("type", flat=True)
     Paper.objects.filter(pk=paper_id).update(
         **figure_summary(shown),
-        **state_of(files, [main, *supplements] if main else supplements),
         panel_counts=Counter(panel_types),
         file_name=main.name if main else "",
         has_pdf=any(file.kind == PaperFile.Kind.PDF for file in files),

@@ -16,17 +16,17 @@ function importFor(files) {
   const label = form.elements.label.value;
   if (current?.label !== label) {
     const name = files.length > 1 ? `${files[0].name.slice(0, 200)} and ${files.length - 1} more` : files[0].name.slice(0, 255);
-    current = { label, batch: request(form.dataset.imports, "POST", { name, label }).then((reply) => reply.json()) };
+    current = { label, thisImport: request(form.dataset.imports, "POST", { name, label }).then((reply) => reply.json()) };
   }
-  return current.batch;
+  return current.thisImport;
 }
 
 async function add(files) {
   if (!files.length) return showError("There are no files in that.");
   try {
-    const batch = await importFor(files);
-    history.replaceState(null, "", batch.page); // reloading shows the report, and its page links work
-    for (const file of files) waiting.push({ file, batch, line: lineFor(file) });
+    const thisImport = await importFor(files);
+    history.replaceState(null, "", thisImport.page); // reloading shows the report, and its page links work
+    for (const file of files) waiting.push({ file, thisImport, line: lineFor(file) });
     sendMore();
   } catch (error) {
     current = null;
@@ -49,12 +49,12 @@ function sendMore() {
 }
 
 function send(upload) {
-  const { file, batch, line } = upload;
+  const { file, thisImport, line } = upload;
   const body = new FormData();
   body.append("files", file);
   body.append("preview", "true");
   const call = new XMLHttpRequest(); // fetch cannot report an upload's progress
-  call.open("POST", `${form.dataset.imports}${batch.id}/files/`);
+  call.open("POST", `${form.dataset.imports}${thisImport.id}/files/`);
   call.setRequestHeader("X-CSRFToken", csrfToken());
   call.responseType = "json";
   call.upload.onprogress = ({ loaded, total }) => (line.querySelector("progress").value = loaded / total);
@@ -62,7 +62,7 @@ function send(upload) {
     sending -= 1;
     if (call.status === 204) line.remove();
     else offerRetry(upload, whyItFailed(call));
-    showReport(batch);
+    showReport(thisImport);
     sendMore();
   };
   sending += 1;
@@ -88,11 +88,11 @@ function offerRetry(upload, reason) {
 }
 
 /** Once shown, an unfinished report keeps itself up to date. */
-function showReport(batch) {
-  if (document.querySelector(`#report[hx-get^="${batch.page}"]`) && sending + waiting.length) return;
+function showReport(thisImport) {
+  if (document.querySelector(`#report[hx-get^="${thisImport.page}"]`) && sending + waiting.length) return;
   refreshTimer ??= setTimeout(() => {
     refreshTimer = null;
-    htmx.ajax("GET", batch.page, { source: panel, target: "#report", swap: "outerHTML" });
+    htmx.ajax("GET", thisImport.page, { source: panel, target: "#report", swap: "outerHTML" });
   }, 400);
 }
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.lifecycle import model_files
@@ -10,7 +11,7 @@ from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, examp
 from classification.lifecycle.fitting import fit, record
 from classification.lifecycle.recipe import Recipe
 from classification.methods.errors import TrainingError
-from classification.models import Topic, TrainedModel
+from classification.models import Membership, Topic, TrainedModel
 from classification.ranking.scoring import ask_for_scores, likeness_model, locked_topic, topic_name
 from jobs.models import Priority, Queue
 from jobs.registry import job
@@ -37,6 +38,11 @@ def ask_for_refit(topic_id: int) -> None:
         rested_at = model.created_at + timedelta(seconds=seconds + REST * (seconds - QUICK_SECONDS))
         rest = max(rested_at - timezone.now(), rest)
     refit_slowly.enqueue(topic_id, priority=Priority.BULK, delay=rest)
+
+
+def refit_if_decided(memberships: QuerySet[Membership]) -> None:
+    for topic_id in sorted(set(memberships.exclude(decision="").values_list("topic", flat=True))):
+        ask_for_refit(topic_id)
 
 
 def is_refitting(topic: Topic) -> bool:

@@ -18,7 +18,6 @@ from classification.methods.evidence import Evidence
 from classification.methods.likeness import likeness
 from classification.models import Prediction, Topic, TrainedModel
 from classification.models.trained import LIKENESS, place_for
-from classification.signals import model_broke
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
 from jobs.registry import job, report_progress
@@ -64,7 +63,9 @@ def rescore(topic_id: int) -> None:
     try:
         scorer = _scorer(model)
     except model_files.BrokenModel as error:
-        model_broke.send(TrainedModel, model=model, problem=str(error))
+        from classification.lifecycle.refitting import flag_broken  # refitting leads back here, with a new model
+
+        flag_broken(model, str(error))
         return
     stale = Prediction.objects.filter(topic=topic_id).exclude(model=model, unseen_changes=0)
     # The head of the queue comes first, since that is where curators are reading.

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
 from classification.models.decisions import AppendOnly
-from classification.signals import decisions_changed
 from jobs.chunks import chunks
 
 
@@ -112,7 +112,7 @@ def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
         alike[standing_of(history)].append(pk)
     for standing, ids in alike.items():
         Membership.objects.filter(pk__in=ids).update(**standing._asdict())
-    decisions_changed.send(Topic, topic=topic)
+    ask_for_refit(topic.pk)
 
 
 def _lock(membership_ids: Sequence[int]) -> None:

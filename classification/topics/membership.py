@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from classification.lifecycle.refitting import refit_if_decided
 from classification.models import Membership, Prediction, Topic
 from classification.models.trained import place_for, seeded_hash
-from classification.signals import papers_added
+from classification.ranking.scoring import ask_for_scores
+from documents.locks import lock_papers
 from jobs.chunks import chunks
 
 
@@ -15,6 +17,7 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
     membership_ids: dict[int, int] = {}
     for some in chunks(dict.fromkeys(paper_ids)):
         with transaction.atomic():
+            lock_papers(some)  # someone who is changing one cannot see its new membership yet, so we wait for them
             Membership.objects.bulk_create(
                 (Membership(topic=topic, paper_id=pk, lottery=seeded_hash(f"lottery {topic.pk}", pk)) for pk in some),
                 ignore_conflicts=True,
@@ -26,6 +29,7 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
                 (Prediction(membership_id=pk, topic=topic, place=place_for(None, pk)) for pk in ids.values()),
                 ignore_conflicts=True,
             )
-            papers_added.send(Topic, topic=topic, paper_ids=some)
+            ask_for_scores(topic.pk)
+            refit_if_decided(memberships)  # a removed paper comes back with its decisions
         membership_ids |= ids
     return membership_ids

@@ -56,17 +56,17 @@ class Imports(CuratorViewSet):
     @extend_schema(request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:
         """Add identifiers and files of any kind. Ask for the import again until it is `finished`."""
-        batch = start_import(self.topic, request.user.pk, **self.validated(serializers.NewImportSerializer))
-        return self.reply(batch, status.HTTP_201_CREATED)
+        this_import = start_import(self.topic, request.user.pk, **self.validated(serializers.NewImportSerializer))
+        return self.reply(this_import, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.FilesSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def files(self, request: Request, **_: Any) -> Response:
         """Add more files to an import."""
-        batch, given = self.get_object(), self.validated(serializers.FilesSerializer)
-        if batch.undone_at:
+        this_import, given = self.get_object(), self.validated(serializers.FilesSerializer)
+        if this_import.undone_at:
             raise ValidationError("This import has been undone. Start another.")
-        intake = Intake(batch, given["label_column"], given["preview"])
+        intake = Intake(this_import, given["label_column"], given["preview"])
         for file in given["files"]:
             intake.add_file(file.name, file)
         return Response(status=status.HTTP_204_NO_CONTENT)
@@ -84,21 +84,21 @@ class Imports(CuratorViewSet):
     @action(detail=True, methods=["post"])
     def columns(self, request: Request, **_: Any) -> Response:
         """Name the label column of a sheet that is waiting for it."""
-        batch, given = self.get_object(), self.validated(serializers.ColumnsSerializer)
-        resume_source(get_object_or_404(batch.sources, pk=given["source"]), given["label_column"])
-        return self.reply(batch)
+        this_import, given = self.get_object(), self.validated(serializers.ColumnsSerializer)
+        resume_source(get_object_or_404(this_import.sources, pk=given["source"]), given["label_column"])
+        return self.reply(this_import)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, **_: Any) -> Response:
-        retry_import(batch := self.get_object())
-        return self.reply(batch)
+        retry_import(this_import := self.get_object())
+        return self.reply(this_import)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
-        undo_import(batch := self.get_object(), request.user)
-        return self.reply(batch)
+        undo_import(this_import := self.get_object(), request.user)
+        return self.reply(this_import)
 
 
 class Files(CuratorViewSet):

@@ -4,15 +4,14 @@ from typing import IO
 
 from django.utils import timezone
 
-from documents.fetching import schedule
-from documents.identity.catalogue import changing_identities, identifier_keys
-from documents.identity.files import add_file, store_article
+from documents.identity.catalogue import identifier_keys
+from documents.identity.files import store_article
+from documents.locks import changing_identities, lock_papers
 from documents.models import Paper, PaperFile
-from documents.pipeline import lock_files, process
+from documents.pipeline import add_file, process, refresh
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, kind_of
 from documents.sources.records import UnreadableFile
-from documents.summary import summarise
 from jobs.models import Priority
 
 
@@ -31,19 +30,18 @@ def attach(paper: Paper, name: str, file: IO[bytes], is_supplement: bool) -> Pap
 def set_removed(file: PaperFile, removed: bool) -> None:
     """The file and its figures are kept, so that this can be undone."""
     with changing_identities():
-        lock_files([file.paper_id])
+        lock_papers([file.paper_id])
         file.refresh_from_db()
-        paper, taken_back = file.paper, {}
+        paper, emptied = file.paper, {}
         file.removed_at = timezone.now() if removed else None
         # A wrong file's text must go with it, unless that text is all that tells which paper this is.
         if removed and identifier_keys(paper):
-            taken_back, file.supplied = dict.fromkeys(file.supplied, ""), []
-            Paper.objects.filter(pk=paper.pk).update(**taken_back)
+            emptied, file.supplied = dict.fromkeys(file.supplied, ""), []
+            Paper.objects.filter(pk=paper.pk).update(**emptied)
         file.save(update_fields=["removed_at", "supplied"])
-        if taken_back or not (removed or (paper.title and paper.abstract)):
+        if emptied or not (removed or (paper.title and paper.abstract)):
             _read_for_text(paper)
-        summarise(paper.pk)
-        schedule.show_on_bare_papers([paper.pk])
+        refresh(paper.pk)
 
 
 def _read_for_text(paper: Paper) -> None:

@@ -52,7 +52,7 @@ class Import(models.Model):
     user = user_field()
     name = models.CharField(max_length=255)
     label = models.CharField(max_length=10, choices=Verdict, blank=True, help_text="For papers without their own")
-    decisions = models.UUIDField(default=uuid.uuid4, help_text="The batch of the decisions that it made")
+    batch = models.UUIDField(default=uuid.uuid4, help_text="The batch of the decisions that it made")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
     undone_by = user_field()
@@ -75,7 +75,7 @@ class Source(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    batch = models.ForeignKey(Import, models.PROTECT, related_name="sources")
+    in_import = models.ForeignKey(Import, models.PROTECT, related_name="sources")
     name = models.CharField(max_length=255)
     content = StoredName()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -124,7 +124,7 @@ class RowQuerySet(models.QuerySet["Row"]):
 class Row(models.Model):
     """One thing that an import was given, and what became of it: a PDF, a record, or a file that could not be read."""
 
-    batch = models.ForeignKey(Import, models.PROTECT, related_name="rows")
+    in_import = models.ForeignKey(Import, models.PROTECT, related_name="rows")
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="rows", db_index=False)
     place = models.CharField(max_length=320, help_text="The file, and where in it")
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="import_rows", db_index=False)
@@ -140,9 +140,9 @@ class Row(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["batch", "is_new"]),
-            models.Index(fields=["paper", "batch"]),
-            models.Index(fields=["batch"], condition=models.Q(problem__gt=""), name="rows_with_a_problem"),
+            models.Index(fields=["in_import", "is_new"], name="rows_by_newness"),
+            models.Index(fields=["paper", "in_import"], name="rows_by_paper"),
+            models.Index(fields=["in_import"], condition=models.Q(problem__gt=""), name="rows_with_a_problem"),
         ]
 
     @property

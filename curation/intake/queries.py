@@ -71,8 +71,8 @@ def run_query(query_id: int) -> None:
             error="",
         )
         if still_the_same and new:
-            batch = query.topic.imports.create(name=tidy(f"PubMed: {query.term}")[:255])
-            Intake(batch).add_text("\n".join(new), name="PubMed's hits")
+            this_import = query.topic.imports.create(name=tidy(f"PubMed: {query.term}")[:255])
+            Intake(this_import).add_text("\n".join(new), name="PubMed's hits")
 
 
 def _not_yet_seen(query: SavedQuery, pmids: list[str]) -> list[str]:

@@ -42,14 +42,14 @@ class ImportSerializer(serializers.ModelSerializer):
         model = Import
         fields = ["id", "name", "created_at", "undone_at", "finished", "counts", "sources", "page"]
 
-    def get_finished(self, batch: Import) -> bool:
-        return report.is_finished(batch)
+    def get_finished(self, this_import: Import) -> bool:
+        return report.is_finished(this_import)
 
-    def get_counts(self, batch: Import) -> dict[str, int]:
-        return batch.rows.counts()
+    def get_counts(self, this_import: Import) -> dict[str, int]:
+        return this_import.rows.counts()
 
-    def get_page(self, batch: Import) -> str:
-        return reverse("intake:import", args=[batch.topic_id, batch.pk])
+    def get_page(self, this_import: Import) -> str:
+        return reverse("intake:import", args=[this_import.topic_id, this_import.pk])
 
 
 class RowSerializer(serializers.ModelSerializer):

@@ -148,8 +148,8 @@ class PaperFilter(filters.FilterSet):
         return papers.filter(pk__in=Tag.objects.filter(name=name.lower()).values("membership"))
 
     def by_import(self, papers: Papers, _: str, import_id: int) -> Papers:
-        batch = imports_seen_by(self.topic, self.user).filter(pk=import_id).first()
-        return papers.filter(paper__in=batch.rows.values("paper")) if batch else papers.none()
+        this_import = imports_seen_by(self.topic, self.user).filter(pk=import_id).first()
+        return papers.filter(paper__in=this_import.rows.values("paper")) if this_import else papers.none()
 
     def by_ids(self, papers: Papers, _: str, text: str) -> Papers:
         found = find_identifiers(text)

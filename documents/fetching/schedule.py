@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from documents.fetching.models import Lookup
-from documents.models import Paper
 
 # Each wait doubles while the outcome stays the same. Outages pass in minutes; embargoes and indexing take weeks.
 FIRST_WAIT = {Lookup.State.FAILED: timedelta(minutes=5), Lookup.State.ABSENT: timedelta(days=2)}
@@ -49,18 +48,3 @@ def _wait(what: str, state: Lookup.State, misses: int) -> timedelta | None:
     if state == Lookup.State.FOUND:
         return REFRESH_RECORD_AFTER if what == Lookup.Want.RECORD else None
     return min(FIRST_WAIT[state] * 2**misses, LONGEST_WAIT[state])
-
-
-def show_on_bare_papers(paper_ids: Collection[int]) -> None:
-    """A paper that has neither text nor a file is in progress or needs attention, as its lookups stand."""
-    bare = Paper.objects.filter(pk__in=paper_ids, title="", abstract="", figure_count=0, file_name="")
-    lookups: dict[int, list[Lookup]] = {pk: [] for pk in bare.values_list("pk", flat=True)}
-    for lookup in Lookup.objects.filter(paper__in=lookups).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
-        lookups[lookup.paper_id].append(lookup)
-    alike = defaultdict(list)
-    for pk, asked in lookups.items():
-        waiting = any(lookup.state == Lookup.State.WAITING for lookup in asked)
-        problem = next((lookup.reason for lookup in asked if lookup.reason), "It has no title, abstract or PDF.")
-        alike[(Paper.State.WORKING, "") if waiting else (Paper.State.ATTENTION, problem)].append(pk)
-    for (state, problem), ids in alike.items():
-        Paper.objects.filter(pk__in=ids).update(state=state, problem=problem)

@@ -8,9 +8,11 @@ from django.db import transaction
 from documents.fetching import answers, schedule
 from documents.fetching.answers import Answer
 from documents.fetching.models import Lookup
-from documents.identity.catalogue import Catalogue, changing_identities, texts_disagree
-from documents.identity.files import Stored, add_file, store_article
+from documents.identity.catalogue import Catalogue, texts_disagree
+from documents.identity.files import Stored, store_article
+from documents.locks import changing_identities, lock_papers
 from documents.models import Paper, PaperFile
+from documents.pipeline import add_file, update_states
 from documents.signals import papers_changed
 from documents.sources.flags import FLAGS
 from documents.sources.identifiers import KINDS, Identifier, identifier_in
@@ -40,8 +42,7 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
         catalogue.save()
         schedule.conclude(_outcome(lookup, *replies[lookup]) for lookup in current)
         _want_the_rest(list(found))
-        schedule.show_on_bare_papers([lookup.paper_id for lookup in current])
-        catalogue.announce_twins()
+        update_states([lookup.paper_id for lookup in current])
 
 
 def fetch_full_texts(lookups: Sequence[Lookup]) -> None:
@@ -55,8 +56,9 @@ def fetch_full_texts(lookups: Sequence[Lookup]) -> None:
                     add_file(f"{paper.pmcid}{PurePosixPath(stored.content).suffix}", stored, lookup.paper)
                     schedule.conclude([(lookup, Lookup.State.FOUND, _credit(answer.value))])
                 else:
+                    lock_papers([lookup.paper_id])
                     schedule.conclude([_outcome(lookup, answer, NO_FULL_TEXT)])
-                schedule.show_on_bare_papers([lookup.paper_id])
+                update_states([lookup.paper_id])
 
 
 def fetch_entities(lookups: Sequence[Lookup]) -> None:
@@ -64,6 +66,7 @@ def fetch_entities(lookups: Sequence[Lookup]) -> None:
     by_pmid = answers.entities(list(papers), [pmid for pmid, paper in papers.items() if paper.pmcid])
     asked = {papers[pmid].pk: answer for pmid, answer in by_pmid.items()}
     with transaction.atomic():
+        lock_papers([lookup.paper_id for lookup in lookups])
         found = {pk: answer.value for pk, answer in asked.items() if answer.value}
         for pk, mentions in found.items():
             Paper.objects.filter(pk=pk).update(entities=mentions)

@@ -1,23 +1,17 @@
-"""The jobs that work through due lookups, and the one that ties a PDF to its record."""
+"""The jobs that work through due lookups."""
 
 import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from pathlib import PurePosixPath
-from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import receiver
 from django.utils import timezone
 
-from documents.extraction.results import Document
 from documents.fetching import schedule, steps
 from documents.fetching.models import Lookup
-from documents.identity.catalogue import Catalogue, changing_identities
-from documents.models import PaperFile
-from documents.signals import file_read
-from documents.sources.identifiers import identifier_in, identifier_in_file_name
-from documents.sources.records import Record
+from documents.locks import lock_papers
+from documents.pipeline import update_states
 from jobs.models import Priority, Queue
 from jobs.registry import job
 
@@ -50,10 +44,13 @@ def next_batch(want: str, awaited: bool) -> list[Lookup]:
     return list(due(want, awaited).order_by(order).select_related("paper")[: STEPS[want][1]])
 
 
+@transaction.atomic
 def set_batch_aside(message: str, want: str, awaited: bool) -> None:
     lookups = next_batch(want, awaited)
+    paper_ids = [lookup.paper_id for lookup in lookups]
+    lock_papers(paper_ids)
     schedule.conclude((lookup, Lookup.State.FAILED, f"Could not ask: {message}") for lookup in lookups)
-    schedule.show_on_bare_papers([lookup.paper_id for lookup in lookups])
+    update_states(paper_ids)
     start_lookups()
 
 
@@ -63,31 +60,3 @@ def look_up(want: str, awaited: bool) -> None:
     while time.monotonic() < deadline and (lookups := next_batch(want, awaited)):
         step(lookups)
     start_lookups()
-
-
-@receiver(file_read)
-def identify_later(file: PaperFile, document: Document, **_: Any) -> None:
-    if file.kind != PaperFile.Kind.SUPPLEMENT:
-        identify.enqueue(file.pk, document.doi)
-
-
-@job(Queue.PDF)
-def identify(file_id: int, printed_doi: str) -> None:
-    """Tie a paper that came as a file to what is known of it: here at once, and in PubMed when it can be asked."""
-    with changing_identities():
-        file = PaperFile.objects.select_related("paper").get(pk=file_id)
-        paper = file.paper
-        if paper.pmid or paper.pmcid or paper.doi or file.removed_at:
-            return
-        doi, guess = identifier_in(printed_doi, None), identifier_in_file_name(PurePosixPath(file.name).stem)
-        record = Record(doi=doi.value if doi else "", title=paper.title, abstract=paper.abstract)
-        catalogue = Catalogue([record], [paper])
-        catalogue.describe(paper, record)
-        if guess:
-            catalogue.confirm_guess(paper, guess)
-        catalogue.save()
-        if paper.doi or guess:
-            schedule.want(Lookup.Want.RECORD, [paper.pk], awaited=True)
-            paper.lookups.update(from_file=True, guess=guess.value if guess else "")
-        catalogue.announce_twins()
-        start_lookups()

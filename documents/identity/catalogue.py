@@ -2,36 +2,21 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import zip_longest
-
-from django.db import connection, transaction
-from django.dispatch import Signal
 
 from documents.extraction.results import Document
 from documents.identity import titles
 from documents.identity.models import Alias
+from documents.locks import changing_identities, lock_papers
 from documents.models import Figure, Paper, PaperFile
-from documents.signals import papers_changed
+from documents.signals import papers_changed, twins_found
 from documents.sources.identifiers import KINDS, Identifier
 from documents.sources.records import Record
 from documents.summary import figure_summary, summarise
-
-# Sent with `one` and `other`, two ids of what has turned out to be one paper. Merging needs to know about topics.
-twins_found = Signal()
+from jobs.models import Priority, Queue
+from jobs.registry import job
 
 DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities")
-ADVISORY_LOCK = 0x666967  # any number that nothing else in the database uses
-
-
-@contextmanager
-def changing_identities() -> Iterator[None]:
-    """A transaction in which no one else adds or merges papers. SQLite's transactions are all like that."""
-    with transaction.atomic():
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
-        yield
 
 
 def identifier_keys(known: Record | Paper) -> list[str]:
@@ -71,6 +56,13 @@ def _contradict(one: Record | Paper, other: Record | Paper) -> bool:
     return next((mine != theirs for mine, theirs in pairs if mine and theirs), False)
 
 
+@job(Queue.PDF)
+def merge_twins(one: int, other: int) -> None:
+    """Each merge has a transaction of its own, so that nobody waits long for the rows that it locks."""
+    with changing_identities():
+        twins_found.send(Paper, one=one, other=other)
+
+
 class Catalogue:
     """The papers that some records could be about. Use it inside `changing_identities`, then `save`."""
 
@@ -83,6 +75,7 @@ class Catalogue:
         self._twins: list[tuple[Paper, Paper]] = []
         self._stored = {paper.pk: paper for paper in papers}
         self._by_key = self._load(records)
+        lock_papers(list(self._stored))
 
     def paper_for(self, record: Record) -> Paper:
         """The paper that the record is about, which is new if none is known."""
@@ -115,9 +108,6 @@ class Catalogue:
                 self._twins.append((paper, other))
         if not paper.figure_count and (record.captions or record.figure_words):
             self._add_figures(paper, record)
-        if record.has_content and not paper.file_name:
-            self.update(paper, "state", Paper.State.READY)
-            self.update(paper, "problem", "")
 
     def confirm_guess(self, paper: Paper, guess: Identifier) -> None:
         """Note the paper that has the guessed identifier as a twin, if their titles confirm it."""
@@ -148,11 +138,8 @@ class Catalogue:
             summarise(pk)
         if self._changed:
             papers_changed.send(Paper, paper_ids=list(self._changed))
-
-    def announce_twins(self) -> None:
-        """Call last: papers that are merged leave the ones in hand out of date."""
         for one, other in dict.fromkeys((one.pk, other.pk) for one, other in self._twins):
-            twins_found.send(Paper, one=one, other=other)
+            merge_twins.enqueue(one, other, priority=Priority.AWAITED)
 
     def _load(self, records: Sequence[Record]) -> dict[str, Paper]:
         by_key = {}

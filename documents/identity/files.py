@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from documents.identity.catalogue import changing_identities, texts_disagree, twins_found
+from documents.identity.catalogue import merge_twins, texts_disagree
 from documents.models import FileImage, Paper, PaperFile
-from documents.pipeline import process
 from documents.sources.records import tidy
 from documents.storage import store
 
@@ -22,28 +21,22 @@ def store_article(data: bytes, kind: str, images: Mapping[str, bytes] | None = N
     return Stored(kind, store(data, ".xml" if kind == PaperFile.Kind.JATS else ".pdf"), stored_images)
 
 
-def add_file(
-    name: str, stored: Stored, paper: Paper | None = None, priority: int | None = None
-) -> tuple[PaperFile, bool]:
-    """Have a file read, and say whether it is new. Without a paper, a new file gets one of its own."""
-    with changing_identities():
-        same = (paper.files if paper else PaperFile.objects).filter(content=stored.content, removed_at=None)
-        if known := next((file for file in same.order_by("pk") if paper or not file.is_misplaced), None):
-            return known, False
-        if paper and (inherited := _inherit(paper, stored)):
-            return inherited, True
-        file = PaperFile.objects.create(
-            paper=paper or Paper.objects.create(), kind=stored.kind, name=tidy(name)[-255:], content=stored.content
-        )
-        FileImage.objects.bulk_create(FileImage(file=file, name=key, content=at) for key, at in stored.images.items())
-        process(file, priority)
-    return file, True
+def known_copy(stored: Stored, paper: Paper | None) -> PaperFile | None:
+    """Among this paper's files, or without a paper among all that are with their right papers."""
+    same = (paper.files if paper else PaperFile.objects).filter(content=stored.content, removed_at=None)
+    return next((file for file in same.order_by("pk") if paper or not file.is_misplaced), None)
 
 
-def _inherit(paper: Paper, stored: Stored) -> PaperFile | None:
+def create_file(name: str, stored: Stored, paper: Paper) -> PaperFile:
+    file = PaperFile.objects.create(paper=paper, kind=stored.kind, name=tidy(name)[-255:], content=stored.content)
+    FileImage.objects.bulk_create(FileImage(file=file, name=key, content=at) for key, at in stored.images.items())
+    return file
+
+
+def inherit_copy(stored: Stored, paper: Paper) -> PaperFile | None:
     """If the same article was uploaded before and could not be identified, that was this paper."""
     copies = PaperFile.objects.filter(content=stored.content, removed_at=None).exclude(kind=PaperFile.Kind.SUPPLEMENT)
     copy = copies.filter(kind=stored.kind, paper__pmid=None, paper__pmcid=None, paper__doi=None).first()
     if copy and paper.pmid and not texts_disagree(paper, copy.paper):  # with a PMID, it is the one that a merge keeps
-        twins_found.send(Paper, one=paper.pk, other=copy.paper_id)
+        merge_twins(paper.pk, copy.paper_id)
     return copies.filter(paper=paper).first()

@@ -10,10 +10,10 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 
 from documents.extraction import results
+from documents.figures import prediction
 from documents.models import Figure, Panel, PanelModel
 from documents.panels.corrections import locked_figure, respell
 from documents.panels.current import current_name, current_typer
-from documents.pipeline import prediction
 from documents.storage import load
 from jobs.models import Job, Priority, Queue
 from jobs.registry import job

@@ -11,9 +11,10 @@ from classification.models import Topic
 from curation.intake.imports.entering import enter
 from curation.intake.imports.sources import read_source
 from curation.intake.models import Import, Row
-from documents.identity.catalogue import changing_identities
-from documents.identity.files import add_file, store_article
+from documents.identity.files import store_article
+from documents.locks import changing_identities
 from documents.models import PaperFile
+from documents.pipeline import add_file
 from documents.sources.archives import unzip
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, is_archive, kind_of
@@ -29,8 +30,8 @@ FILE_KINDS = {FileKind.PDF: PaperFile.Kind.PDF, FileKind.JATS: PaperFile.Kind.JA
 class Intake:
     """Adds inputs to an import. One that cannot be read becomes a row of the report, never an exception."""
 
-    def __init__(self, batch: Import, label_column: str = "", preview: bool = False) -> None:
-        self.batch, self.label_column, self.preview = batch, tidy(label_column), preview
+    def __init__(self, this_import: Import, label_column: str = "", preview: bool = False) -> None:
+        self.this_import, self.label_column, self.preview = this_import, tidy(label_column), preview
 
     def add_text(self, text: str, name: str = PASTED) -> None:
         self._add_list(name, text.encode(errors="replace"))
@@ -53,7 +54,7 @@ class Intake:
             self._add_list(name, data)
 
     def refuse(self, name: str, problem: str) -> None:
-        self.batch.rows.create(place=tidy(name)[-255:], problem=problem)
+        self.this_import.rows.create(place=tidy(name)[-255:], problem=problem)
 
     def _add_archive(self, name: str, file: IO[bytes], depth: int) -> None:
         if depth >= MAX_ZIP_DEPTH:
@@ -68,14 +69,14 @@ class Intake:
         stored = store_article(data, kind)
         with changing_identities():
             file, is_new = add_file(name.replace("\\", "/").rpartition("/")[2], stored)
-            row = Row(batch=self.batch, place=name, paper=file.paper, file=file if is_new else None)
-            row.decision = self.batch.label
-            enter(self.batch, [row])
+            row = Row(in_import=self.this_import, place=name, paper=file.paper, file=file if is_new else None)
+            row.decision = self.this_import.label
+            enter(self.this_import, [row])
 
     def _add_list(self, name: str, data: bytes) -> None:
         content = store(data, "")
         with transaction.atomic():
-            source = self.batch.sources.create(
+            source = self.this_import.sources.create(
                 name=name, content=content, label_column=self.label_column, wants_preview=self.preview
             )
             read_source.enqueue(source.pk, priority=Priority.AWAITED)
@@ -97,7 +98,7 @@ def start_import(
         intake.add_text(text)
     for file in files:
         intake.add_file(str(file), file)
-    return intake.batch
+    return intake.this_import
 
 
 def name_for(inputs: Sequence[str]) -> str:

@@ -8,8 +8,9 @@ from classification.models import Topic
 from curation.intake.models import Import, Source, Status
 from documents.fetching.models import Lookup
 from documents.fetching.steps import OTHER_PAPER
-from documents.fetching.tasks import identify
+from documents.identity.catalogue import merge_twins
 from documents.models import Paper, PaperFile
+from documents.pipeline import identify
 from jobs.chunks import ROWS_A_TRANSACTION
 from jobs.models import Job
 
@@ -21,54 +22,54 @@ def imports_seen_by(topic: Topic, user: Any) -> QuerySet[Import]:
     return topic.imports.filter(user=user) if topic.is_blind_for(user) else topic.imports.all()
 
 
-def _is_in(batch: Import) -> Exists:
-    return Exists(batch.rows.filter(paper=OuterRef("paper")))
+def _is_in(this_import: Import) -> Exists:
+    return Exists(this_import.rows.filter(paper=OuterRef("paper")))
 
 
-def rows_of(batch: Import, status: str = "") -> QuerySet[Any]:
+def rows_of(this_import: Import, status: str = "") -> QuerySet[Any]:
     rows = (
-        batch.rows.with_status()
+        this_import.rows.with_status()
         .prefetch_related(Prefetch("paper", Paper.objects.defer(*Paper.LONG_TEXTS)))
         .order_by("pk")
     )
     return rows.filter(status=status) if status in Status.values else rows
 
 
-def lookups_of(batch: Import) -> QuerySet[Lookup]:
-    return Lookup.objects.filter(_is_in(batch))
+def lookups_of(this_import: Import) -> QuerySet[Lookup]:
+    return Lookup.objects.filter(_is_in(this_import))
 
 
-def is_reading(batch: Import) -> bool:
+def is_reading(this_import: Import) -> bool:
     """Whether a list, a PDF or its panels have yet to be read."""
     working = Paper.objects.filter(state=Paper.State.WORKING)
     unread = PaperFile.objects.filter(paper__in=working, removed_at=None).exclude(state=PaperFile.State.DONE)
     return (
-        batch.sources.filter(state=Source.State.WAITING).exists()
-        or unread.filter(_is_in(batch)).exists()
-        or Job.objects.unfinished().filter(name=identify.name).exists()
+        this_import.sources.filter(state=Source.State.WAITING).exists()
+        or unread.filter(_is_in(this_import)).exists()
+        or Job.objects.unfinished().filter(name__in=[identify.name, merge_twins.name]).exists()
     )
 
 
-def is_fetching(batch: Import) -> bool:
-    return lookups_of(batch).filter(awaited=True).exists()
+def is_fetching(this_import: Import) -> bool:
+    return lookups_of(this_import).filter(awaited=True).exists()
 
 
-def is_finished(batch: Import) -> bool:
+def is_finished(this_import: Import) -> bool:
     # Reading leads to fetching and fetching to reading, so one look at each could fall between the two.
-    return not (is_fetching(batch) or is_reading(batch) or is_fetching(batch))
+    return not (is_fetching(this_import) or is_reading(this_import) or is_fetching(this_import))
 
 
-def has_failures(batch: Import) -> bool:
-    for row in rows_of(batch, Status.ATTENTION).iterator(ROWS_A_TRANSACTION):
+def has_failures(this_import: Import) -> bool:
+    for row in rows_of(this_import, Status.ATTENTION).iterator(ROWS_A_TRANSACTION):
         files = [] if row.problem else row.paper.files.filter(removed_at=None)
         if not files or any(file.has_failed for file in files):
             return True
     return False
 
 
-def mismatch_warning(batch: Import) -> str:
+def mismatch_warning(this_import: Import) -> str:
     """These papers count as added, though they have only what their rows said of them."""
-    refused = lookups_of(batch).filter(reason=OTHER_PAPER, from_file=False).order_by("pk")
+    refused = lookups_of(this_import).filter(reason=OTHER_PAPER, from_file=False).order_by("pk")
     identifiers = list(refused.values_list("paper__pmid", "paper__pmcid", "paper__doi"))
     if not identifiers:
         return ""

@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Decision, Membership, Topic
-from classification.signals import decisions_changed
 from classification.topics import deciding
 from classification.topics.membership import add_to_topic
 from curation.intake.attaching import set_removed
 from curation.intake.models import Import, Merge, Removal, Row, Source
-from documents.identity.catalogue import changing_identities
+from documents.locks import changing_identities
 from documents.models import PaperFile
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
@@ -26,14 +26,14 @@ def remove_from_topic(topic: Topic, membership_ids: Sequence[int], user_id: int 
     present = list(topic.papers.filter(pk__in=membership_ids).values_list("pk", flat=True))
     Membership.objects.filter(pk__in=present).update(removed=True)
     Removal.objects.bulk_create(Removal(membership_id=pk, removed=True, user_id=user_id) for pk in present)
-    decisions_changed.send(Topic, topic=topic)
+    ask_for_refit(topic.pk)
 
 
 @transaction.atomic
 def bring_back(membership: Membership, user_id: int | None) -> None:
     add_to_topic(membership.topic, [membership.paper_id])
     Removal.objects.create(membership=membership, removed=False, user_id=user_id)
-    decisions_changed.send(Topic, topic=membership.topic)
+    ask_for_refit(membership.topic.pk)
 
 
 def removed_papers(topic: Topic) -> QuerySet[Membership]:
@@ -42,13 +42,13 @@ def removed_papers(topic: Topic) -> QuerySet[Membership]:
     return topic.memberships.filter(removed=True).exclude(paper__in=absorbed)
 
 
-def undo_import(batch: Import, user: Any) -> None:
-    if not batch.may_be_undone_by(user):
+def undo_import(this_import: Import, user: Any) -> None:
+    if not this_import.may_be_undone_by(user):
         raise PermissionDenied("Only an admin, or whoever made an import, can undo it.")
     with changing_identities():
-        if Import.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now(), undone_by=user):
-            batch.sources.update(state=Source.State.DONE)
-            withdraw_import.enqueue(batch.pk, priority=Priority.AWAITED)
+        if Import.objects.filter(pk=this_import.pk, undone_at=None).update(undone_at=timezone.now(), undone_by=user):
+            this_import.sources.update(state=Source.State.DONE)
+            withdraw_import.enqueue(this_import.pk, priority=Priority.AWAITED)
 
 
 @job(Queue.PDF)
@@ -57,19 +57,19 @@ def withdraw_import(import_id: int) -> None:
 
     A paper stays if it is still decided, and a paper or file stays if another import brought it too.
     """
-    batch = Import.objects.select_related("topic").get(pk=import_id)
-    deciding.undo(batch.topic, Decision.objects.filter(batch=batch.decisions), batch.undone_by_id)
-    for some in chunks(sorted(set(batch.rows.exclude(paper=None).values_list("paper", flat=True)))):
+    this_import = Import.objects.select_related("topic").get(pk=import_id)
+    deciding.undo(this_import.topic, Decision.objects.filter(batch=this_import.batch), this_import.undone_by_id)
+    for some in chunks(sorted(set(this_import.rows.exclude(paper=None).values_list("paper", flat=True)))):
         with changing_identities():
-            _remove_papers(batch, some)
-    given = PaperFile.objects.filter(pk__in=batch.rows.filter(is_new=False).values("file"), removed_at=None)
-    uploaded_again = Row.objects.filter(paper=OuterRef("paper"), source=None, file=None, batch__undone_at=None)
+            _remove_papers(this_import, some)
+    given = PaperFile.objects.filter(pk__in=this_import.rows.filter(is_new=False).values("file"), removed_at=None)
+    uploaded_again = Row.objects.filter(paper=OuterRef("paper"), source=None, file=None, in_import__undone_at=None)
     for file in given.exclude(Exists(uploaded_again)):
         set_removed(file, True)
 
 
-def _remove_papers(batch: Import, paper_ids: Sequence[int]) -> None:
-    elsewhere = Row.objects.filter(paper__in=paper_ids, batch__topic=batch.topic, batch__undone_at=None)
+def _remove_papers(this_import: Import, paper_ids: Sequence[int]) -> None:
+    elsewhere = Row.objects.filter(paper__in=paper_ids, in_import__topic=this_import.topic, in_import__undone_at=None)
     unclaimed = set(paper_ids) - set(elsewhere.values_list("paper", flat=True))
-    undecided = batch.topic.papers.filter(paper__in=unclaimed, decision="")
-    remove_from_topic(batch.topic, list(undecided.values_list("pk", flat=True)), batch.undone_by_id)
+    undecided = this_import.topic.papers.filter(paper__in=unclaimed, decision="")
+    remove_from_topic(this_import.topic, list(undecided.values_list("pk", flat=True)), this_import.undone_by_id)

@@ -14,12 +14,13 @@ from curation.intake.merging.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
-from documents.identity.catalogue import DESCRIPTION, changing_identities, identifier_keys, twins_found
+from documents.identity.catalogue import DESCRIPTION, identifier_keys
 from documents.identity.models import Alias
+from documents.locks import changing_identities, lock_papers
 from documents.models import Figure, Paper
-from documents.pipeline import lock_files
+from documents.pipeline import refresh
+from documents.signals import twins_found
 from documents.sources.identifiers import KINDS
-from documents.summary import summarise
 
 OVERRULED = "Labelled {}, but it has turned out to be the same paper as one that is {}. That stands."
 
@@ -29,7 +30,7 @@ class CannotMerge(Exception):
 
 
 @receiver(twins_found)
-def merge_twins(one: int, other: int, **_: Any) -> None:
+def on_twins_found(one: int, other: int, **_: Any) -> None:
     ids = sorted({current_id(one), current_id(other)})
     if len(ids) == 2 and not Pair.objects.filter(first=ids[0], second=ids[1], told_apart=True).exists():
         kept, absorbed = sorted(Paper.objects.filter(pk__in=ids), key=precedence)
@@ -54,12 +55,12 @@ def merge(kept_id: int, absorbed_id: int, user_id: int | None = None) -> Merge:
     with changing_identities():
         if kept_id == absorbed_id or (current_id(kept_id), current_id(absorbed_id)) != (kept_id, absorbed_id):
             raise CannotMerge("One of these papers has already been merged.")
-        lock_files([kept_id, absorbed_id])
+        lock_papers([kept_id, absorbed_id])
         step = Merge(kept=Paper.objects.get(pk=kept_id), absorbed=Paper.objects.get(pk=absorbed_id), user_id=user_id)
         _pass_identity(step)
         _pass_content(step)
-        for place in step.absorbed.memberships.select_related("topic").order_by("pk"):
-            _pass_place(step, place)
+        for own in step.absorbed.memberships.select_related("topic").order_by("pk"):
+            _pass_membership(step, own)
         _write(step, step.absorbed.import_rows.all(), paper_id=kept_id)
         step.save()
         _refresh(step)
@@ -73,7 +74,7 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
             raise CannotMerge("This paper was merged again later. Undo that merge first.")
         if not in_force.filter(pk=step.pk).update(undone_at=timezone.now(), undone_by=user_id):
             raise CannotMerge("This merge has already been undone.")
-        lock_files([step.kept_id])
+        lock_papers([step.kept_id, step.absorbed_id])
         for model, pk, before in reversed(step.changes):
             apps.get_model(model).objects.filter(pk=pk).update(**before)
         step.absorbed.refresh_from_db()
@@ -82,7 +83,7 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
         Figure.objects.filter(file__paper=step.absorbed).update(paper=step.absorbed)
         for topic in Topic.objects.filter(memberships__paper=step.kept):
             deciding.undo(topic, Decision.objects.filter(pk__in=step.copied_decisions), user_id)
-        # A topic that imported the kept paper meanwhile has just given its place back to the other.
+        # A topic that imported the kept paper meanwhile has just given its membership back to the other.
         imported_by = Topic.objects.filter(imports__rows__paper=step.kept, imports__undone_at=None)
         for topic in imported_by.exclude(memberships__paper=step.kept).distinct():
             add_to_topic(topic, [step.kept_id])
@@ -125,46 +126,44 @@ def _pass_content(step: Merge) -> None:
     _write(step, figures, paper_id=step.kept_id)
 
 
-def _pass_place(step: Merge, place: Membership) -> None:
-    """Where only the absorbed paper is in a topic, its place moves whole. Where both are, its history is copied."""
-    other = step.kept.memberships.filter(topic=place.topic).first()
+def _pass_membership(step: Merge, own: Membership) -> None:
+    """Where only the absorbed paper is in a topic, its membership moves. Where both are, its history is copied."""
+    other = step.kept.memberships.filter(topic=own.topic).first()
     if other is None:
-        _write(step, Membership.objects.filter(pk=place.pk), paper_id=step.kept_id)
+        _write(step, Membership.objects.filter(pk=own.pk), paper_id=step.kept_id)
         return
-    if not place.removed and not other.removed:
-        later = max(place, other, key=lambda membership: membership.pk)
-        _write(step, later.paper.import_rows.filter(batch__topic=place.topic, is_new=True), is_new=False)
-    _write(step, Membership.objects.filter(pk=other.pk), removed=place.removed and other.removed)
-    _write(step, Membership.objects.filter(pk=place.pk), removed=True)
-    _write(step, place.notes.all(), membership_id=other.pk)
-    _write(step, place.tags.exclude(name__in=other.tags.values("name")), membership_id=other.pk)
-    _copy_decisions(step, place, other)
-    _report_overruled_labels(step, place, other)
+    if not own.removed and not other.removed:
+        later = max(own, other, key=lambda membership: membership.pk)
+        _write(step, later.paper.import_rows.filter(in_import__topic=own.topic, is_new=True), is_new=False)
+    _write(step, Membership.objects.filter(pk=other.pk), removed=own.removed and other.removed)
+    _write(step, Membership.objects.filter(pk=own.pk), removed=True)
+    _write(step, own.notes.all(), membership_id=other.pk)
+    _write(step, own.tags.exclude(name__in=other.tags.values("name")), membership_id=other.pk)
+    _copy_decisions(step, own, other)
+    _report_overruled_labels(step, own, other)
 
 
-def _copy_decisions(step: Merge, place: Membership, other: Membership) -> None:
+def _copy_decisions(step: Merge, own: Membership, other: Membership) -> None:
     """A copy stays in its batch, so whoever undoes the decision undoes the copy too."""
     kept_as_it_is = ("user_id", "verdict", "origin", "settles", "batch", "score", "model_name", "created_at")
     copies = Decision.objects.bulk_create(
         Decision(membership=other, **decision)
-        for decision in place.decisions.not_undone().order_by("pk").values(*kept_as_it_is)
+        for decision in own.decisions.not_undone().order_by("pk").values(*kept_as_it_is)
     )
     step.copied_decisions += [copy.pk for copy in copies]
-    deciding.refresh_standing(place.topic, [other.pk])
+    deciding.refresh_standing(own.topic, [other.pk])
 
 
-def _report_overruled_labels(step: Merge, place: Membership, other: Membership) -> None:
+def _report_overruled_labels(step: Merge, own: Membership, other: Membership) -> None:
     """Two people who differ make a dispute, but an imported label just gives way."""
     standing = Membership.objects.get(pk=other.pk).decision
-    for before in (place, other):
+    for before in (own, other):
         if {before.decision, standing} == set(FIRM):
-            rows = before.paper.import_rows.filter(batch__topic=place.topic, decision=before.decision, problem="")
-            told = [row.pk for row in rows if not row.batch.is_blind]
+            rows = before.paper.import_rows.filter(in_import__topic=own.topic, decision=before.decision, problem="")
+            told = [row.pk for row in rows if not row.in_import.is_blind]
             _write(step, rows.filter(pk__in=told), problem=OVERRULED.format(before.decision, standing))
 
 
 def _refresh(step: Merge) -> None:
-    paper_ids = [step.kept_id, step.absorbed_id]
-    for paper_id in paper_ids:
-        summarise(paper_id)
-    schedule.show_on_bare_papers(paper_ids)
+    refresh(step.kept_id)
+    refresh(step.absorbed_id)

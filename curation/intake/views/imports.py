@@ -43,38 +43,38 @@ def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
     if form.is_valid():
         files = request.FILES.getlist("files")
         if files or form.cleaned_data["text"]:
-            batch = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
-            return redirect("intake:import", topic.pk, batch.pk)
+            this_import = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
+            return redirect("intake:import", topic.pk, this_import.pk)
         form.add_error("text", "Paste some identifiers, or choose files.")
     earlier = report.imports_seen_by(topic, request.user).select_related("user").order_by("-pk")
     page = Paginator(earlier, IMPORTS_A_PAGE).get_page(request.GET.get("page"))
-    imports = [(batch, batch.rows.counts()) for batch in page]
+    imports = [(this_import, this_import.rows.counts()) for this_import in page]
     return render(request, "intake/add.html", {"topic": topic, "form": form, "page": page, "imports": imports})
 
 
 @topic_view("curator")
 def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
-    batch, status = _import(request, topic, import_id), request.GET.get("status", "")
-    is_finished, counts = report.is_finished(batch), batch.rows.counts()
-    rows = report.rows_of(batch, status).prefetch_related("paper__files", "paper__lookups")
+    this_import, status = _import(request, topic, import_id), request.GET.get("status", "")
+    is_finished, counts = report.is_finished(this_import), this_import.rows.counts()
+    rows = report.rows_of(this_import, status).prefetch_related("paper__files", "paper__lookups")
     paginator = Paginator(rows, ROWS_A_PAGE)
     paginator.count = counts.get(status, sum(counts.values()))
     page = paginator.get_page(request.GET.get("page"))
     context = {
         "topic": topic,
-        "batch": batch,
+        "import": this_import,
         "is_finished": is_finished,
-        "warning": report.mismatch_warning(batch) if is_finished else "",
+        "warning": report.mismatch_warning(this_import) if is_finished else "",
         "status": status,
         "total": sum(counts.values()),
         "settled": sum(counts.values()) - counts[Status.WORKING],
         "counts": counts,
         "tabs": [(value, name, counts[value]) for value, name in Status.choices],
-        "unread": batch.sources.filter(state=Source.State.WAITING),
-        "previews": batch.sources.filter(state=Source.State.PREVIEW),
+        "unread": this_import.sources.filter(state=Source.State.WAITING),
+        "previews": this_import.sources.filter(state=Source.State.PREVIEW),
         "page": page,
         "rows": [(row, Status(row.status).label, report.activity(row.paper) if row.paper else "") for row in page],
-        "may_undo": batch.may_be_undone_by(request.user),
+        "may_undo": this_import.may_be_undone_by(request.user),
     }
     return render(request, "intake/report.html" if "HX-Request" in request.headers else "intake/import.html", context)
 
@@ -82,9 +82,9 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
 @require_POST
 @topic_view("curator")
 def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpResponse:
-    source = get_object_or_404(Source, pk=source_id, batch__in=report.imports_seen_by(topic, request.user))
+    source = get_object_or_404(Source, pk=source_id, in_import__in=report.imports_seen_by(topic, request.user))
     resume_source(source, request.POST.get("label_column", ""))
-    return redirect("intake:import", topic.pk, source.batch_id)
+    return redirect("intake:import", topic.pk, source.in_import_id)
 
 
 @require_POST

@@ -28,11 +28,21 @@ def _list(request: HttpRequest, topic: Topic, template: str, items: QuerySet[Any
 
 @topic_view("viewer")
 def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
-    places = topic.papers.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
-    faulty = Row.objects.filter(batch__in=imports_seen_by(topic, request.user).filter(undone_at=None), problem__gt="")
-    imports = faulty.values("batch", "batch__name", "batch__created_at").annotate(faults=Count("pk")).order_by("-batch")
+    memberships = topic.papers.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
+    faulty = Row.objects.filter(
+        in_import__in=imports_seen_by(topic, request.user).filter(undone_at=None), problem__gt=""
+    )
+    imports = (
+        faulty.values("in_import", "in_import__name", "in_import__created_at")
+        .annotate(faults=Count("pk"))
+        .order_by("-in_import")
+    )
     return _list(
-        request, topic, "attention", places.select_related("paper").order_by("-paper"), imports=imports[:RECENT_IMPORTS]
+        request,
+        topic,
+        "attention",
+        memberships.select_related("paper").order_by("-paper"),
+        imports=imports[:RECENT_IMPORTS],
     )
 
 
@@ -41,15 +51,17 @@ def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The best first, unless scores are hidden from this curator."""
     is_blind = topic.is_blind_for(request.user)
     seen = Paper.objects.filter(Q(has_pdf=True) | Q(panel_mask__gt=0))
-    places = topic.papers.exclude(paper__in=seen)
+    memberships = topic.papers.exclude(paper__in=seen)
     if is_blind:
-        places = places.order_by("lottery")
+        memberships = memberships.order_by("lottery")
     else:
-        places = (
-            places.filter(prediction__topic=topic).exclude(decision=Verdict.IRRELEVANT).order_by("prediction__place")
+        memberships = (
+            memberships.filter(prediction__topic=topic)
+            .exclude(decision=Verdict.IRRELEVANT)
+            .order_by("prediction__place")
         )
     asked = Prefetch("paper__lookups", Lookup.objects.filter(want=Lookup.Want.FULL_TEXT), to_attr="full_text")
-    return _list(request, topic, "needs_pdf", places.prefetch_related("prediction", asked), is_blind=is_blind)
+    return _list(request, topic, "needs_pdf", memberships.prefetch_related("prediction", asked), is_blind=is_blind)
 
 
 @topic_view("curator")

@@ -66,18 +66,18 @@ def retry_all(request: HttpRequest, topic: Topic) -> HttpResponse:
 @require_POST
 @topic_view("curator")
 def remove_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
-    place = get_object_or_404(topic.papers, paper=paper_id)
-    undoing.remove_from_topic(topic, [place.pk], request.user.pk)
-    messages.success(request, f"“{place.paper}” is out of this topic. Its decisions are kept.")
+    membership = get_object_or_404(topic.papers, paper=paper_id)
+    undoing.remove_from_topic(topic, [membership.pk], request.user.pk)
+    messages.success(request, f"“{membership.paper}” is out of this topic. Its decisions are kept.")
     return redirect("intake:removed", topic.pk)
 
 
 @require_POST
 @topic_view("curator")
 def bring_back(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
-    place = get_object_or_404(undoing.removed_papers(topic), paper=paper_id)
-    undoing.bring_back(place, request.user.pk)
-    return _back(request, topic, f"“{place.paper}” is back.")
+    membership = get_object_or_404(undoing.removed_papers(topic), paper=paper_id)
+    undoing.bring_back(membership, request.user.pk)
+    return _back(request, topic, f"“{membership.paper}” is back.")
 
 
 @require_POST

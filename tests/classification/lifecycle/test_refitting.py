@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from classification.lifecycle import model_files, refitting
 from classification.lifecycle.promoting import set_pinned
-from classification.lifecycle.refitting import refit_quickly, refit_slowly
+from classification.lifecycle.refitting import ask_for_refit, refit_quickly, refit_slowly
 from classification.models import Decision, Origin, Topic, TrainedModel
-from classification.signals import topic_edited
+from classification.ranking.scoring import ask_for_scores
 from classification.topics.deciding import decide, undo
 from documents.models import Paper
 from documents.signals import papers_changed
@@ -82,7 +82,8 @@ def test_a_new_target_recall_moves_the_cutoff(topic):
     add_decided(topic, 8, 8)
     before = settle(topic).cutoff
     Topic.objects.update(target_recall=0.6)
-    topic_edited.send(Topic, topic=topic)
+    ask_for_scores(topic.pk)
+    ask_for_refit(topic.pk)
     assert settle(topic).cutoff > before
 
 

@@ -1,8 +1,9 @@
 import pytest
 
+from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Prediction, Topic
 from classification.ranking import scoring
-from classification.signals import topic_edited
+from classification.ranking.scoring import ask_for_scores
 from classification.tasks import check_scores
 from documents.models import Paper
 from documents.signals import papers_changed
@@ -24,7 +25,8 @@ def edit(membership, **fields):
 
 def describe(topic, description):
     Topic.objects.filter(pk=topic.pk).update(description=description)
-    topic_edited.send(Topic, topic=topic)
+    ask_for_scores(topic.pk)
+    ask_for_refit(topic.pk)
 
 
 @pytest.fixture

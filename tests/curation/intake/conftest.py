@@ -46,7 +46,7 @@ def add(topic, work):
         else:
             intake.add_file(name, io.BytesIO(given))
         work()
-        return intake.batch
+        return intake.this_import
 
     return run
 

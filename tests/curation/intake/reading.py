@@ -1,8 +1,8 @@
 """Short views of the database, for assertions."""
 
 
-def counts(batch):
-    return {status: count for status, count in batch.rows.counts().items() if count}
+def counts(this_import):
+    return {status: count for status, count in this_import.rows.counts().items() if count}
 
 
 def decisions(topic, by="pmid"):

@@ -14,15 +14,15 @@ def blind(topic):
 
 
 def test_other_peoples_imports_are_for_admins(add, topic, client_for):
-    batch = add(b"pmid,title,label\n1,One,yes\n1,One,no", name="keepers.csv")
+    this_import = add(b"pmid,title,label\n1,One,yes\n1,One,no", name="keepers.csv")
     curator, admin = client_for("curator"), client_for("admin")
     for name in ("intake:import", "intake:api-imports-rows"):
-        url = reverse(name, args=[topic.pk, batch.pk])
+        url = reverse(name, args=[topic.pk, this_import.pk])
         assert curator.get(url).status_code == 404 and "Labelled irrelevant" in admin.get(url).text
     for name in ("intake:add", "intake:attention", "intake:api-imports-list", "ranked-list"):
         url = reverse(name, args=[topic.pk])
         assert "keepers" not in curator.get(url).text and "keepers" in admin.get(url).text
-    url = f"{reverse('api-ranked-papers', args=[topic.pk])}?import_id={batch.pk}"
+    url = f"{reverse('api-ranked-papers', args=[topic.pk])}?import_id={this_import.pk}"
     assert [client.get(url).json()["count"] for client in (curator, admin)] == [0, 1]
 
 

@@ -57,25 +57,25 @@ def test_full_text_becomes_figures(add, topic, literature, files, has_images):
 
 def test_not_available_is_kept_apart_from_could_not_ask_and_both_are_asked_again(add, later, topic, literature):
     literature.down = EVERYTHING
-    batch = add("1")
+    this_import = add("1")
     assert the_paper(topic).problem.startswith("Could not ask") and not the_paper(topic).is_scorable
     assert Lookup.objects.get().due_at < timezone.now() + timedelta(hours=1)
     literature.down = set()
     later()
-    assert the_paper(topic).problem.startswith("Not available") and counts(batch) == {"attention": 1}
+    assert the_paper(topic).problem.startswith("Not available") and counts(this_import) == {"attention": 1}
     assert Lookup.objects.get().due_at > timezone.now() + timedelta(days=1)
     literature.articles = [Article("1", "At last")]
     later()
-    assert the_paper(topic).title == "At last" and counts(batch) == {"added": 1}
+    assert the_paper(topic).title == "At last" and counts(this_import) == {"added": 1}
 
 
 def test_a_retry_asks_at_once(add, work, literature):
-    batch = add("1")
+    this_import = add("1")
     literature.articles = [Article("1", "At last")]
-    retry_import(batch)
-    assert counts(batch) == {"working": 1}
+    retry_import(this_import)
+    assert counts(this_import) == {"working": 1}
     work()
-    assert counts(batch) == {"added": 1}
+    assert counts(this_import) == {"added": 1}
 
 
 def test_with_no_network_uploads_work_fully(add, topic, literature):

@@ -62,7 +62,7 @@ def test_the_same_file_is_one_paper(add, topic):
 @pytest.mark.parametrize("pdf_comes", ["alone", "first", "second"])
 def test_a_pdf_finds_its_record(add, topic, in_pubmed, pdf, name, pdf_comes):
     steps = {"alone": [pdf], "first": [pdf, "30237511"], "second": ["30237511", pdf]}[pdf_comes]
-    batches = [add(step, name=name) for step in steps]
+    imports = [add(step, name=name) for step in steps]
     paper = the_paper(topic)
     assert (paper.pmid, paper.doi, paper.abstract, paper.figure_count) == (
         "30237511",
@@ -70,7 +70,7 @@ def test_a_pdf_finds_its_record(add, topic, in_pubmed, pdf, name, pdf_comes):
         "PubMed's abstract.",
         1,
     )
-    assert [counts(batch) for batch in batches] == [{"added": 1}, {"already_here": 1}][: len(steps)]
+    assert [counts(this_import) for this_import in imports] == [{"added": 1}, {"already_here": 1}][: len(steps)]
 
 
 def test_a_fetched_pdf_finds_the_same_file_uploaded_before(add, topic, literature):
@@ -103,8 +103,8 @@ def test_pdfs_that_share_only_a_heading_stay_apart(add, topic):
 
 
 def test_identifiers_of_one_paper_end_as_one_paper(add, topic, in_pubmed):
-    batch = add("30237511 PMC7 10.1000/a", label="relevant")
-    assert counts(batch) == {"added": 1, "already_here": 2} and decisions(topic) == {"30237511": "relevant"}
+    this_import = add("30237511 PMC7 10.1000/a", label="relevant")
+    assert counts(this_import) == {"added": 1, "already_here": 2} and decisions(topic) == {"30237511": "relevant"}
 
 
 def test_two_pmids_are_two_papers_whatever_else_they_share(add, topic):
@@ -123,21 +123,21 @@ def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, 
     literature.down = {"eutils", "idconv", "europepmc"}
     add("30237511 10.1000/a")
     add("10.1000/a", to=other, label="relevant")
-    for place, verdict in zip(topic.papers.all(), ("relevant", "irrelevant"), strict=True):
-        decide(topic, {place.pk: verdict}, person("curator", verdict).pk)
+    for membership, verdict in zip(topic.papers.all(), ("relevant", "irrelevant"), strict=True):
+        decide(topic, {membership.pk: verdict}, person("curator", verdict).pk)
     literature.down = set()
     later()
-    place = topic.papers.get()
-    assert place.disputed and place.decisions.count() == 2 and place.paper.state == Paper.State.READY
+    membership = topic.papers.get()
+    assert membership.disputed and membership.decisions.count() == 2 and membership.paper.state == Paper.State.READY
     assert decisions(other) == {"30237511": "relevant"}
 
 
 def test_a_label_that_a_merge_overrules_is_reported(add, topic, admin, in_pubmed):
-    batch = add(b"id,label\n30237511,yes\n10.1000/a,no")
-    (overruled,) = batch.rows.exclude(problem="")
+    this_import = add(b"id,label\n30237511,yes\n10.1000/a,no")
+    (overruled,) = this_import.rows.exclude(problem="")
     assert overruled.decision != topic.papers.get().decision and "same paper" in overruled.problem
     undo_merge(Merge.objects.get(), admin.pk)
-    assert not batch.rows.exclude(problem="").exists()
+    assert not this_import.rows.exclude(problem="").exists()
 
 
 def test_a_preprint_is_offered_merged_and_known_by_its_old_doi(add, topic):

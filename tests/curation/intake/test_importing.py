@@ -37,11 +37,11 @@ def three_papers(literature):
 
 def test_a_set_brings_its_text_figures_and_labels(add, topic):
     paper = {"title": "Sox9", "abstract": "Text", "captions": ["One", "Two"], "figure_words": ["10000000000"] * 2}
-    batch = add(gzip.compress(jsonl(paper | {"label": 1, "panel_counts": {"gel": 9}})))
+    this_import = add(gzip.compress(jsonl(paper | {"label": 1, "panel_counts": {"gel": 9}})))
     stored = the_paper(topic)
     assert (stored.captions, stored.figure_words, stored.panel_counts) == ("One\nTwo", paper["figure_words"], {})
     assert stored.figures.count() == stored.figure_count == 2
-    assert decisions(topic, "title") == {"Sox9": "relevant"} and counts(batch) == {"added": 1}
+    assert decisions(topic, "title") == {"Sox9": "relevant"} and counts(this_import) == {"added": 1}
 
 
 def test_repeating_an_import_adds_nothing(add, topic):
@@ -70,10 +70,10 @@ def test_a_paper_is_stored_once_for_all_topics(add):
 
 
 def test_every_row_is_accounted_for_and_bad_ones_spoil_no_other(add, topic, three_papers):
-    batch = add(b"pmid,label\n1,yes\n2,\n3,dunno\nabc,no\n99,no\n1,yes\n1,no\n,yes")
-    assert counts(batch) == {"added": 2, "already_here": 1, "attention": 5}
+    this_import = add(b"pmid,label\n1,yes\n2,\n3,dunno\nabc,no\n99,no\n1,yes\n1,no\n,yes")
+    assert counts(this_import) == {"added": 2, "already_here": 1, "attention": 5}
     assert decisions(topic) == {"1": "relevant", "2": "", "3": "", "99": "irrelevant"}
-    reasons = {row.place[-5:]: row.reason for row in batch.rows.all()}
+    reasons = {row.place[-5:]: row.reason for row in this_import.rows.all()}
     assert "dunno" in reasons["row 4"] and "abc" in reasons["row 5"] and "Not available" in reasons["row 6"]
     assert "row 2" in reasons["row 8"] and "no identifier" in reasons["row 9"]
 
@@ -92,11 +92,11 @@ def test_an_import_never_overturns_a_curator_and_says_when_it_replaces_an_import
 
 
 def test_an_ambiguous_sheet_waits_for_its_label_column(add, work, topic, three_papers):
-    batch = add(b"pmid,predicted,true\n1,keep,discard")
-    assert counts(batch) == {"attention": 1} and not topic.papers.exists()
-    resume_source(batch.sources.get(), "true")
+    this_import = add(b"pmid,predicted,true\n1,keep,discard")
+    assert counts(this_import) == {"attention": 1} and not topic.papers.exists()
+    resume_source(this_import.sources.get(), "true")
     work()
-    assert counts(batch) == {"added": 1} and decisions(topic) == {"1": "irrelevant"}
+    assert counts(this_import) == {"added": 1} and decisions(topic) == {"1": "irrelevant"}
 
 
 def test_a_zip_may_hold_anything(add, topic):
@@ -106,29 +106,29 @@ def test_a_zip_may_hold_anything(add, topic):
         writing.writestr("new/paywall.pdf", "<html>Log in</html>")
         writing.writestr("set.jsonl", numbered_set(1))
         writing.writestr("photo.png", b"\x89PNG\0\0\0")
-    batch = add(archive.getvalue(), name="all.zip")
-    assert batch.rows.count() == 4 and topic.papers.count() == 3
+    this_import = add(archive.getvalue(), name="all.zip")
+    assert this_import.rows.count() == 4 and topic.papers.count() == 3
     assert topic.papers.get(paper__file_name="paywall.pdf").paper.state == Paper.State.ATTENTION
-    assert "not a PDF" in batch.rows.get(place="all.zip/photo.png").reason
+    assert "not a PDF" in this_import.rows.get(place="all.zip/photo.png").reason
 
 
 def test_an_interrupted_import_goes_on_where_it_stopped(topic, monkeypatch):
-    batch = topic.imports.create()
-    Intake(batch).add_file("set.jsonl", io.BytesIO(numbered_set(520)))
+    this_import = topic.imports.create()
+    Intake(this_import).add_file("set.jsonl", io.BytesIO(numbered_set(520)))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(sources, "report_progress", lambda _: 1 / 0)
-        read_source(batch.sources.get().pk)
-    assert counts(batch) == {"added": 500}
+        read_source(this_import.sources.get().pk)
+    assert counts(this_import) == {"added": 500}
     for _ in range(2):
-        read_source(batch.sources.get().pk)
-    assert counts(batch) == {"added": 520} and Decision.objects.count() == 520
+        read_source(this_import.sources.get().pk)
+    assert counts(this_import) == {"added": 520} and Decision.objects.count() == 520
 
 
 def test_queries_do_not_grow_with_the_rows(topic, django_assert_max_num_queries):
-    batch = topic.imports.create()
-    Intake(batch).add_file("set.jsonl", io.BytesIO(numbered_set(400)))
+    this_import = topic.imports.create()
+    Intake(this_import).add_file("set.jsonl", io.BytesIO(numbered_set(400)))
     with django_assert_max_num_queries(130):
-        read_source(batch.sources.get().pk)
+        read_source(this_import.sources.get().pk)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -143,14 +143,14 @@ def test_racing_imports_make_one_paper_each(topic):
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(read, list(Source.objects.values_list("pk", flat=True))))
     assert (Paper.objects.count(), Decision.objects.count()) == (50, 50)
-    assert sum(batch.rows.counts()["added"] for batch in topic.imports.all()) == 50
+    assert sum(this_import.rows.counts()["added"] for this_import in topic.imports.all()) == 50
 
 
 def test_undoing_an_import_keeps_what_curators_and_other_imports_hold(add, work, topic, admin, three_papers):
     add("1")
-    batch = add(b"pmid,label\n1,yes\n2,yes\n3,yes")
+    this_import = add(b"pmid,label\n1,yes\n2,yes\n3,yes")
     decide(topic, {topic.papers.get(paper__pmid="2").pk: "irrelevant"}, admin.pk)
-    undo_import(batch, admin)
+    undo_import(this_import, admin)
     work()
     assert decisions(topic) == {"1": "", "2": "irrelevant"}
     removed = topic.memberships.get(removed=True)
@@ -160,8 +160,8 @@ def test_undoing_an_import_keeps_what_curators_and_other_imports_hold(add, work,
 
 
 def test_undoing_an_import_that_has_not_been_read_stops_it(work, topic, admin):
-    batch = topic.imports.create()
-    Intake(batch).add_text("1")
-    undo_import(batch, admin)
+    this_import = topic.imports.create()
+    Intake(this_import).add_text("1")
+    undo_import(this_import, admin)
     work()
     assert not topic.memberships.exists()

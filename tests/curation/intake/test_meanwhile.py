@@ -88,9 +88,9 @@ def test_the_right_pdf_supplies_the_abstract_once_the_wrong_one_is_gone(add, wor
 
 
 def test_a_paper_left_with_nothing_still_needs_attention(add, topic):
-    batch = add(b"<html>Log in</html>", name="a.pdf")
+    this_import = add(b"<html>Log in</html>", name="a.pdf")
     set_removed(the_paper(topic).files.get(), True)
-    assert counts(batch) == {"attention": 1}
+    assert counts(this_import) == {"attention": 1}
 
 
 def someone_waits_for_a_lock():

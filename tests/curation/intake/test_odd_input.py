@@ -22,10 +22,10 @@ def test_an_unstorable_character_in_a_heading_spoils_no_report(add):
 
 @pytest.mark.parametrize("heading", ["Relevant?", "Relevant " + "to us " * 50 + "now"], ids=["alike", "long"])
 def test_the_chosen_label_column_is_the_one_that_is_read(add, work, topic, heading):
-    batch = add(f"pmid,title,Relevant,{heading}\n1,A,no,yes".encode())
-    resume_source(batch.sources.get(), heading)
+    this_import = add(f"pmid,title,Relevant,{heading}\n1,A,no,yes".encode())
+    resume_source(this_import.sources.get(), heading)
     work()
-    assert counts(batch) == {"added": 1} and decisions(topic) == {"1": "relevant"}
+    assert counts(this_import) == {"added": 1} and decisions(topic) == {"1": "relevant"}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -50,10 +50,10 @@ class Command(DatabaseCommand):
 
     def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **_: Any) -> None:
         create_if_new(topic)
-        batch = topic_to_change(topic).imports.create(name=name_for(sources), label=label or "")
-        self.take_in(Intake(batch, label_column), sources)
-        self.finish(batch)
-        self.tell(batch)
+        this_import = topic_to_change(topic).imports.create(name=name_for(sources), label=label or "")
+        self.take_in(Intake(this_import, label_column), sources)
+        self.finish(this_import)
+        self.tell(this_import)
 
     def take_in(self, intake: Intake, sources: list[str]) -> None:
         paths, typed = [], []
@@ -77,45 +77,51 @@ class Command(DatabaseCommand):
             except OSError as error:
                 intake.refuse(str(path), f"The file cannot be read or stored: {error.strerror}.")
 
-    def finish(self, batch: Import) -> None:
+    def finish(self, this_import: Import) -> None:
         """Each stage serves only its own queues, so that optional fetching never holds the command up."""
-        while not report.is_finished(batch):
-            self.stage("Reading", batch, report.is_reading, [Queue.PDF, Queue.PANELS])
+        while not report.is_finished(this_import):
+            self.stage("Reading", this_import, report.is_reading, [Queue.PDF, Queue.PANELS])
             start_lookups()
-            self.stage("Fetching", batch, report.is_fetching, [Queue.FETCH])
-        self.stage("Scoring", batch, lambda _: not is_up_to_date(batch.topic), [Queue.RANKING])
+            self.stage("Fetching", this_import, report.is_fetching, [Queue.FETCH])
+        self.stage("Scoring", this_import, lambda _: not is_up_to_date(this_import.topic), [Queue.RANKING])
 
-    def stage(self, name: str, batch: Import, is_busy: Callable[[Import], bool], queues: list[str]) -> None:
+    def stage(self, name: str, this_import: Import, is_busy: Callable[[Import], bool], queues: list[str]) -> None:
         told_at = 0.0
 
         def is_done() -> bool:
             nonlocal told_at
-            if not is_busy(batch):
+            if not is_busy(this_import):
                 return True
             if time.monotonic() > told_at + SECONDS_BETWEEN_REPORTS:
-                counts, told_at = batch.rows.counts(), time.monotonic()
+                counts, told_at = this_import.rows.counts(), time.monotonic()
                 self.say(f"{name}: {sum(counts.values()):,} taken in, {counts[Status.WORKING]:,} in progress")
             return False
 
         work_until(is_done, queues)
 
-    def tell(self, batch: Import) -> None:
-        counts = batch.rows.counts()
-        for source in batch.sources.filter(state=Source.State.DONE).exclude(label_column=""):
+    def tell(self, this_import: Import) -> None:
+        counts = this_import.rows.counts()
+        for source in this_import.sources.filter(state=Source.State.DONE).exclude(label_column=""):
             self.say(f"{source.name}: label column “{source.label_column}”")
-        for row in report.rows_of(batch, Status.ATTENTION)[:LISTED_PROBLEMS]:
+        for row in report.rows_of(this_import, Status.ATTENTION)[:LISTED_PROBLEMS]:
             self.say(f"{row.place}{f' ({row.paper})' if row.paper else ''}: {row.reason}")
-        if batch.sources.filter(state=Source.State.PREVIEW).exists():
+        if this_import.sources.filter(state=Source.State.PREVIEW).exists():
             self.say("Name the label column with --label-column.")
-        if replaced := batch.rows.exclude(note="").count():
+        if replaced := this_import.rows.exclude(note="").count():
             self.say(f"{replaced:,} labels replace different ones from an earlier import.")
-        if warning := report.mismatch_warning(batch):
+        if warning := report.mismatch_warning(this_import):
             self.say(warning)
-        if failed := report.lookups_of(batch).filter(state=Lookup.State.FAILED).values("paper").distinct().count():
+        if (
+            failed := report.lookups_of(this_import)
+            .filter(state=Lookup.State.FAILED)
+            .values("paper")
+            .distinct()
+            .count()
+        ):
             self.say(f"PubMed or PMC could not be asked about {failed:,} papers, and will be asked again.")
         self.say(
             f"{counts[Status.ADDED]:,} added, {counts[Status.ALREADY_HERE]:,} already here, "
             f"{counts[Status.ATTENTION]:,} need attention."
         )
-        if report.has_failures(batch):
-            raise CommandError(f"Some input failed. The report of import {batch.pk} lists all of it.")
+        if report.has_failures(this_import):
+            raise CommandError(f"Some input failed. The report of import {this_import.pk} lists all of it.")
