@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from documents.sources.labels import IRRELEVANT, RELEVANT
 
@@ -13,6 +14,19 @@ YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 class UnreadableFile(ValueError):
     """The file as a whole cannot be read. The message gives the cause and the remedy."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """What a team's own sheet says that it did with a paper. People are named as the sheet names them."""
+
+    accession: str = ""  # the team's own: "MGI:12345"
+    decided_by: str = ""
+    decided_at: datetime | None = None  # without a time zone, it is in the site's
+    stage: str = ""
+    assignee: str = ""
+    tags: tuple[str, ...] = ()
+    notes: str = ""
 
 
 @dataclass(slots=True)
@@ -37,6 +51,7 @@ class Record:
     publication_types: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # see documents.sources.flags
     decision: str = ""
+    history: History = field(default_factory=History)
     split: str = ""
     place: str = ""  # where in its file: "row 12"
     problem: str = ""
