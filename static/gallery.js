@@ -1,65 +1,20 @@
-// Figure cards: zooming, and the menu that corrects a panel's type. Cards may be added to the page at any time.
+// Figure cards, and the menu that corrects a panel's type. Cards may be added to the page at any time.
 
-import { request, showError } from "./site.js";
+import { request, showError, stepFrom } from "./site.js";
 
-const zoom = document.getElementById("zoom");
+export { toggleZoom } from "./zoom.js";
+
 const menu = document.getElementById("type-menu");
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const MENU_MARGIN = 8;
 
-let zoomedCard = null;
 let menuPanel = null;
 let saving = Promise.resolve();
-
-const stepFrom = (item, items, step) => items.at((items.indexOf(item) + step) % items.length);
-const isShown = (element) => element.getClientRects().length > 0;
-const picturedCards = (container) => [...container.querySelectorAll(".figure:has(.plate)")].filter(isShown);
-
-// Zooming
-
-/** Opens the container's figure that has the focus, or else its first in view; closes the zoom if it is open. */
-export function toggleZoom(container) {
-  if (zoom.open) return zoom.close();
-  const cards = picturedCards(container);
-  const card =
-    cards.find((card) => card.contains(document.activeElement)) ??
-    cards.find((card) => card.querySelector(".plate").getBoundingClientRect().bottom > 0) ??
-    cards.at(-1);
-  if (card) showZoomed(card);
-}
-
-/** The cards that the arrow keys step through: a page of search results, or else the same paper's. */
-function neighbours(card) {
-  const gallery = card.closest("[data-gallery]");
-  return gallery ? picturedCards(gallery) : picturedCards(document).filter((other) => other.dataset.paper === card.dataset.paper);
-}
-
-function showZoomed(card) {
-  zoomedCard = card;
-  const [stored, shown, cards] = [card.querySelector("img"), zoom.querySelector("img"), neighbours(card)];
-  zoom.querySelector("h2").textContent = shown.alt = stored.alt;
-  zoom.querySelector("#zoom-place").textContent = `${cards.indexOf(card) + 1} of ${cards.length}`;
-  zoom.querySelector("p").replaceChildren(...card.querySelector("figcaption").cloneNode(true).childNodes);
-  shown.src = stored.src;
-  const sharper = new Image();
-  sharper.onload = () => {
-    if (zoomedCard === card) shown.src = sharper.src;
-  };
-  sharper.src = stored.dataset.sharper;
-  if (!zoom.open) zoom.showModal();
-}
-
-function stepZoom(step) {
-  const next = stepFrom(zoomedCard, neighbours(zoomedCard), step);
-  if (next) showZoomed(next);
-}
-
-// Correcting
 
 const menuItems = () => [...menu.querySelectorAll("[role^=menuitem]:not([hidden])")];
 
 /** A figure is one tab stop, however many panels it has. */
-function focusPanel(panel) {
+export function focusPanel(panel) {
   for (const other of panel.parentElement.querySelectorAll(".panel")) other.tabIndex = other === panel ? 0 : -1;
   panel.focus();
 }
@@ -123,25 +78,15 @@ function onMenuClick({ target }) {
   saving = saving.then(() => correct(panel, item.dataset.type)); // in order, so that the last choice stands
 }
 
-function onClick(event) {
-  const { target } = event;
-  const stepper = target.closest("#zoom [data-step]");
-  if (stepper) stepZoom(Number(stepper.dataset.step));
-  else if (target.matches(".figure .panel")) openMenu(target, event);
-  else if (target.matches(".figure [data-zooms]")) showZoomed(target.closest(".figure"));
-}
-
 function onArrowKey(event) {
   const [step, { target }] = [STEPS[event.key], event];
-  if (!step || event.altKey || event.metaKey) return;
-  if (zoom.open && ["ArrowLeft", "ArrowRight"].includes(event.key)) stepZoom(step);
-  else if (target.matches(".figure .panel")) focusPanel(stepFrom(target, [...target.parentElement.querySelectorAll(".panel")], step));
-  else return;
+  if (!step || event.altKey || event.metaKey || !target.matches(".figure .panel")) return;
+  focusPanel(stepFrom(target, [...target.parentElement.querySelectorAll(".panel")], step));
   event.preventDefault();
   event.stopPropagation();
 }
 
-document.addEventListener("click", onClick);
+document.addEventListener("click", (event) => event.target.matches(".figure .panel") && openMenu(event.target, event));
 document.addEventListener("keydown", onArrowKey, { capture: true });
 menu.addEventListener("keydown", onMenuKey);
 menu.addEventListener("click", onMenuClick);

@@ -10,6 +10,9 @@ const justSubmitted = new WeakSet();
 /** Read afresh each time, since logging in again in another tab changes it. */
 export const csrfToken = () => document.cookie.match(/\bfigtriage_csrf=(\w+)/)?.[1];
 
+/** The item `step` places on from this one, going round at the ends. */
+export const stepFrom = (item, items, step) => items.at((items.indexOf(item) + step) % items.length);
+
 export function showError(message) {
   toast.querySelector("span").textContent = message;
   toast.hidden = false;

@@ -7,10 +7,22 @@ from django.core.validators import RegexValidator
 
 from classification.models import Topic
 from curation.listing.filters import DECISIONS
-from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES
+from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word, types_in
 from documents.models import Panel
 
 MAX_ID = 2**63 - 1
+TYPE_CHOICES = [(name, PLAIN_NAMES[name]) for name in FIGURE_WORD_TYPES]
+
+
+class TickedTypes(forms.CheckboxSelectMultiple):
+    """A Figure-word, chosen by ticking its types. Links and programs give its bits instead."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> str:
+        given = data.getlist(name)
+        return figure_word(given) if given and set(given) <= set(FIGURE_WORD_TYPES) else "".join(given)
+
+    def format_value(self, value: Any) -> list[str]:
+        return types_in(value or "")
 
 
 class FigureFilters(forms.Form):
@@ -24,7 +36,7 @@ class FigureFilters(forms.Form):
     type = forms.ChoiceField(
         label="Panel type",
         required=False,
-        choices=[("", "Any"), *((name, TYPE_NAMES[name]) for name in FIGURE_WORD_TYPES)],
+        choices=[("", "Any"), *TYPE_CHOICES],
         help_text="A type that at least one panel has",
         widget=forms.Select({"data-submits": True}),
     )
@@ -32,8 +44,8 @@ class FigureFilters(forms.Form):
         label="Figure-word",
         required=False,
         validators=[RegexValidator(r"^[01]{11}\Z", "A Figure-word is eleven digits, each 0 or 1.")],
-        help_text="Eleven bits, matched exactly",
-        widget=forms.SearchInput({"placeholder": "Eleven bits", "size": 13}),
+        help_text="Eleven bits, or else once for each type: the figure holds exactly these types",
+        widget=TickedTypes(choices=TYPE_CHOICES),
     )
     topic = forms.ModelChoiceField(
         Topic.objects.none(),

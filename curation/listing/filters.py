@@ -14,7 +14,7 @@ from classification.models import Topic, Verdict
 from curation.intake.imports.report import imports_seen_by
 from curation.listing.ranking import Papers, Ranking, all_ranked_ids, has_verdict, seen_by
 from curation.models import Tag
-from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, figure_word
+from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
 from documents.search import matches
 from documents.sources.identifiers import KINDS, find_identifiers, read_identifier_list
@@ -67,7 +67,7 @@ class PaperFilter(filters.FilterSet):
     journal = filters.CharFilter("journal__icontains", label="Journal", method="by_paper", max_length=500)
     panel_type = filters.ChoiceFilter(
         label="Panel type",
-        choices=[(name, TYPE_NAMES[name]) for name in FIGURE_WORD_TYPES],
+        choices=[(name, PLAIN_NAMES[name]) for name in FIGURE_WORD_TYPES],
         method="by_panel_type",
         empty_label="Any",
     )

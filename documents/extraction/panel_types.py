@@ -18,9 +18,17 @@ FIGURE_WORD_TYPES = (
 RESIDUAL = "separation_residual"
 PANEL_TYPES = (*FIGURE_WORD_TYPES, RESIDUAL)
 
+# As Li et al. name them, for programs and files.
 TYPE_NAMES = {name: name.replace("_", " ").capitalize() for name in PANEL_TYPES} | {
     "3d_structure": "3D structure",
     "gel_blot": "Gel or blot",
+}
+# As curators name them, for pages.
+PLAIN_NAMES = TYPE_NAMES | {
+    "histogram": "Bar chart",
+    "other_diagram": "Diagram or other chart",
+    "macromolecule_sequence": "Sequence",
+    RESIDUAL: "Not a panel",
 }
 
 

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
-from documents.extraction.panel_types import FIGURE_WORD_TYPES, TYPE_NAMES, types_in
+from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, types_in
 from documents.models import Panel
 
 EMPTY_CELL = mark_safe("<i></i>")
@@ -15,12 +15,12 @@ register.filter(types_in)
 
 @register.filter
 def type_name(panel_type: str) -> str:
-    return TYPE_NAMES.get(panel_type, panel_type)
+    return PLAIN_NAMES.get(panel_type, panel_type)
 
 
 @register.simple_tag
 def type_names() -> dict[str, str]:
-    return TYPE_NAMES
+    return PLAIN_NAMES
 
 
 @register.filter
@@ -31,7 +31,7 @@ def word_glyph(word: str) -> str:
     cells = [
         format_html('<i data-type="{}"></i>', name) if name in present else EMPTY_CELL for name in FIGURE_WORD_TYPES
     ]
-    label = f"Figure-word {word}: {', '.join(map(type_name, present)) or 'no panels'}"
+    label = f"Figure-word: {', '.join(map(type_name, present)) or 'no panels'}"
     glyph = '<span class="word" role="img" aria-label="{0}" title="{0}">{1}</span>'
     return format_html(glyph, label, format_html_join("", "{}", zip(cells)))
 

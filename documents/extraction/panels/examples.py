@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from documents.extraction.images import UnreadableImage, decode
-from documents.extraction.panel_types import PANEL_TYPES, TYPE_NAMES
+from documents.extraction.panel_types import PANEL_TYPES, PLAIN_NAMES, TYPE_NAMES
 from documents.sources.content import decoded
 from documents.sources.grids import Row, delimited_rows
 from documents.sources.records import UnreadableFile
@@ -131,7 +131,7 @@ def _table(files: Files, sheet: PurePosixPath) -> tuple[list[str], Sequence[Row]
 
 def _panel_type(written: str, place: str) -> str:
     for name in PANEL_TYPES:
-        if _plain(written) in (_plain(name), _plain(TYPE_NAMES[name])):
+        if _plain(written) in map(_plain, (name, TYPE_NAMES[name], PLAIN_NAMES[name])):
             return name
     raise RetrainingError(f"{place}: “{written}” is not a panel type. The types are {', '.join(PANEL_TYPES)}.")
 

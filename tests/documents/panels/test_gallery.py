@@ -26,23 +26,23 @@ def test_a_caption_only_figure_has_a_card_and_its_text_stays_text(client_for):
 def test_a_curator_corrects_by_mouse_or_keyboard_and_takes_it_back(figure, page_for):
     page = page_for("curator")
     page.goto("/figures/?q=Shh")
-    word = page.locator(".figure-word code")
-    page.get_by_role("button", name="Histogram, 90% sure").click()
+    word = page.locator(".figure-word .badge")
+    page.get_by_role("button", name="Bar chart, 90% sure").click()
     assert serious_axe_findings(page) == []
     page.get_by_role("menuitemradio", name="Whole mount").click()
-    expect(word).to_have_text("00000001101")
+    expect(word).to_have_text(["Whole mount", "Gel or blot", "Other"])
     expect(page.get_by_role("button", name="Whole mount, corrected")).to_be_focused()
     expect(page.locator("figcaption mark")).to_have_text("Shh")
 
     for key in "ArrowRight", "Enter", "p", "Enter":
         page.keyboard.press(key)
-    expect(word).to_have_text("00000001011")
+    expect(word).to_have_text(["Whole mount", "Plate", "Other"])
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Figure-word")).to_be_focused()
 
     page.get_by_role("button", name="Plate, corrected").click()
     page.get_by_role("menuitem", name="Take the correction back").click()
-    expect(word).to_have_text("00000001101")
+    expect(word).to_have_text(["Whole mount", "Gel or blot", "Other"])
     assert [panel.type for panel in figure.panels.all()] == ["whole_mount", "gel_blot", "other"]
 
 
@@ -50,10 +50,10 @@ def test_a_failed_save_says_so_and_changes_nothing(figure, page_for):
     page = page_for("curator")
     page.goto("/figures/?q=Shh")
     Panel.objects.filter(type="histogram").delete()
-    page.get_by_role("button", name="Histogram").click()
+    page.get_by_role("button", name="Bar chart").click()
     page.get_by_role("menuitemradio", name="Plate").click()
     expect(page.get_by_role("alert")).to_contain_text("not saved. There is no such panel")
-    expect(page.locator(".figure-word code")).to_have_text(figure.figure_word)
+    expect(page.locator(".figure-word .badge")).to_have_text(["Bar chart", "Gel or blot", "Other"])
     assert "404" in page.errors.pop()
 
 
@@ -73,4 +73,15 @@ def test_a_viewer_zooms_and_finds_look_alikes_but_cannot_correct(figure, page_fo
     expect(page.get_by_role("menuitemradio")).to_have_count(0)
     page.get_by_role("menuitem", name="Find panels like this").click()
     expect(page.get_by_role("heading", name="Panels that look like this one")).to_be_visible()
+    expect(page.locator("figcaption")).to_have_text("A blot.")
+
+
+def test_a_figure_word_is_chosen_by_ticking_types(figure, page_for):
+    page = page_for("viewer")
+    page.goto("/figures/?word=10000000101")
+    expect(page.locator("figcaption")).to_have_text("Shh in embryos.")
+    page.get_by_role("button", name="Figure-word").click()
+    for name in "Bar chart", "Other":
+        page.get_by_role("checkbox", name=name, exact=True).click()
+    page.locator("#ticked-types").get_by_role("button", name="Search").click()
     expect(page.locator("figcaption")).to_have_text("A blot.")
