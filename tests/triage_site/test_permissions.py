@@ -1,11 +1,26 @@
-"""Every URL, asked for by every kind of user. A new URL fails until it is listed here."""
+"""Every URL, asked for by every kind of user. A new URL fails until its name is in EXPECTED.
+
+Every id in a URL is ID, so a URL about a new kind of thing also needs one such thing in `urls`.
+"""
+
+from copy import deepcopy
 
 import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from tests.factories import add_figure, add_paper
+from classification.lifecycle.recipe import Recipe
+from classification.lifecycle.training import train_model
+from classification.models import Topic
+from classification.reports.running import make_report, request_report
+from classification.topics.deciding import decide
+from curation.intake.merging.merges import merge
+from curation.intake.models import Merge
+from documents.models import PanelModel
+from documents.storage import store
+from tests.factories import add_figure, add_paper, add_papers
+from triage_site.accounts.models import ApiToken, User
 
 ROLES = ["anonymous", "viewer", "curator", "admin"]
 
@@ -47,7 +62,10 @@ EXPECTED = {
     """,
 }
 LEAST_ROLES = {name: roles for roles, names in EXPECTED.items() for name in names.split()}
-ABSENT = 999_999
+ID, OTHER_ID, ABSENT = 900_001, 900_002, 900_003  # beyond any that the database hands out
+NOT_IDS = {"other_id": OTHER_ID, "file_format": "csv", "section": "errors", "name": "measures"}
+# These answer 404 until the paper is removed, or a sample is drawn.
+MAY_BE_ABSENT = {"intake:bring-back", "api-recall"}
 
 
 def routes(patterns, prefix="", parameters=()):
@@ -59,13 +77,43 @@ def routes(patterns, prefix="", parameters=()):
             yield f"{prefix}{pattern.name}", named
 
 
+def with_id(row):
+    """A copy of the row, whose id is ID."""
+    row.pk, row._state.adding = ID, True
+    row.save()
+    return row
+
+
+@pytest.fixture
+def topic(db):
+    return Topic.objects.create(pk=ID, name="Mouse development")
+
+
 @pytest.fixture
 def urls(topic):
-    paper = add_paper(topic).paper
-    figure = add_figure(paper)
-    known = {"topic_id": topic.pk, "paper_id": paper.pk, "figure_id": figure.pk, "file_id": figure.file_id}
+    """Each URL by its name. What it names exists, so a 404 cannot pass for a permission."""
+    paper = add_paper(topic, pk=ID).paper
+    add_paper(topic, pk=OTHER_ID)
+    drawn = add_figure(paper)
+    panel, drawn.file = drawn.panels.get(), with_id(drawn.file)
+    panel.figure = with_id(drawn)
+    with_id(panel)
+    relevant, irrelevant = add_papers(topic, 4, relevant=True), add_papers(topic, 4, relevant=False)
+    decide(topic, {one.pk: "relevant" for one in relevant} | {one.pk: "irrelevant" for one in irrelevant}, None)
+    train_model(topic.trained_models.create(pk=ID, method="nb", automatic=False).pk)
+    make_report(request_report(topic, [Recipe.of("nb")], pk=ID, folds=2, rounds=1).pk)
+    Merge.objects.filter(pk=merge(ID, add_paper(topic).paper_id).pk).update(id=ID)
+    topic.imports.create(pk=ID).sources.create(pk=ID, content=store(b"1", ""))
+    topic.saved_queries.create(pk=ID, term="limb")
+    PanelModel.objects.create(pk=ID, name="retrained")
+    ApiToken.objects.create(pk=ID, user=User.objects.create(pk=ID, username="someone"))
+    return addresses()
+
+
+def addresses(ids=ID, **other_values):
+    values = NOT_IDS | other_values
     return {
-        name: reverse(name, kwargs={key: known.get(key, ABSENT) for key in parameters})
+        name: reverse(name, kwargs={key: values.get(key, ids) for key in parameters})
         for name, parameters in routes(get_resolver().url_patterns)
     }
 
@@ -73,27 +121,38 @@ def urls(topic):
 def statuses(client, url):
     """Each request is rolled back, and a redirect to the login page counts as 401."""
     for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+        cookies = deepcopy(client.cookies)
         with transaction.atomic():
-            if hasattr(client, "user"):
-                client.force_login(client.user)
             reply = client.generic(method, url)
             transaction.set_rollback(True)
+        client.cookies = cookies
         yield method, 401 if reply.headers.get("Location", "").startswith("/login/?next") else reply.status_code
 
 
-def test_every_url_has_an_expectation(urls):
-    assert sorted(urls) == sorted(LEAST_ROLES)
+def test_every_url_has_an_expectation():
+    assert sorted(addresses()) == sorted(LEAST_ROLES)
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_each_role_gets_what_it_may_and_no_more(urls, client_for, role):
-    client, wrong = Client() if role == "anonymous" else client_for(role), []
-    for name, url in urls.items():
-        for method, status in statuses(client, url):
-            is_allowed = LEAST_ROLES[name][method != "GET"] in ROLES[: ROLES.index(role) + 1]
-            if status != 405 and is_allowed == (status in (401, 403)):
-                wrong.append((name, method, status))
+def test_each_role_gets_what_it_may_and_no_more(topic, urls, client_for):
+    wrong = []
+    for role in ROLES:
+        client = Client() if role == "anonymous" else client_for(role)
+        topic.imports.update(user=getattr(client, "user", None))  # curators may undo only their own
+        for name, url in urls.items():
+            for method, status in statuses(client, url):
+                is_allowed = LEAST_ROLES[name][method != "GET"] in ROLES[: ROLES.index(role) + 1]
+                is_missed = status == 404 and name not in MAY_BE_ABSENT
+                if status != 405 and (is_missed or is_allowed == (status in (401, 403))):
+                    wrong.append((role, name, method, status))
     assert not wrong, "\n".join(map(str, wrong))
+
+
+def test_through_another_topic_things_are_as_good_as_absent(urls, client_for):
+    admin, another = client_for("admin"), Topic.objects.create(name="Another").pk
+    there, absent = addresses(topic_id=another), addresses(ABSENT, topic_id=another)
+    names = [name for name in urls if urls[name] != there[name] != absent[name]]
+    assert len(names) > 40
+    assert [name for name in names if list(statuses(admin, there[name])) != list(statuses(admin, absent[name]))] == []
 
 
 def test_a_topic_is_closed_to_those_outside_its_team(topic, urls, client_for):
