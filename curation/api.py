@@ -17,8 +17,8 @@ from classification.topics.access import InTopic
 from curation import serializers
 from curation.intake.merging.merges import current_id
 from curation.listing.export import FORMATS
-from curation.listing.filters import PaperFilter
-from curation.listing.ranking import Papers, rows, seen_by, with_details
+from curation.listing.filters import BadFilter, PaperFilter, valid_filter
+from curation.listing.ranking import rows, with_details
 from curation.listing.views import download
 from curation.progress.sample import topic_recall
 from curation.review.actions import (
@@ -26,11 +26,10 @@ from curation.review.actions import (
     decide_paper,
     locked_membership,
     set_tags,
-    take_back,
-    visible_decisions,
-    visible_notes,
+    undo_act,
 )
 from curation.topics import update_topic
+from curation.visibility import Papers, is_blind, is_disputed, seen_by, visible_decisions, visible_notes
 
 FILTERS = [OpenApiParameter(name, description=str(one.label)) for name, one in PaperFilter.base_filters.items()]
 
@@ -68,14 +67,15 @@ class TopicView(InTopic):
     def row(self) -> Any:
         return get_object_or_404(with_details(self.papers), paper=current_id(self.kwargs["paper_id"]))
 
-    def valid_filter(self) -> PaperFilter:
-        chosen = PaperFilter(self.request.query_params, self.topic, self.request.user)
+    def handle_exception(self, error: Exception) -> Response:
+        return super().handle_exception(ValidationError(error.errors) if isinstance(error, BadFilter) else error)
+
+    def known_filter(self) -> PaperFilter:
+        chosen = valid_filter(self.request, self.topic)
         if unknown := self.request.query_params.keys() - {*chosen.filters, "page", "format"}:
             raise ValidationError(
                 {name: f"There is no such filter. Use {', '.join(chosen.filters)}." for name in unknown}
             )
-        if not chosen.is_valid():
-            raise ValidationError(chosen.errors)
         return chosen
 
 
@@ -87,7 +87,7 @@ class RankedPapers(TopicView):
 
     @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
     def get(self, request: Request, **_: Any) -> Response:
-        ids = self.paginate_queryset(self.valid_filter().ranking()) or []
+        ids = self.paginate_queryset(self.known_filter().ranking()) or []
         page = rows(self.topic, request.user, ids, "prediction")
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -114,10 +114,9 @@ class Decisions(TopicView, generics.ListAPIView):
         wanted = self.validated(serializers.NewDecisionSerializer)
         if wanted["settles"] and not request.user.has_perm("role.admin"):
             raise PermissionDenied("Only an admin can settle a paper.")
-        with locked_membership(self.topic, paper_id) as membership:
-            batch = decide_paper(self.topic, membership, request.user, **wanted)
+        batch = decide_paper(self.topic, paper_id, request.user, **wanted).batch
         row = self.row()
-        disputed = row.disputed and not self.topic.is_blind_for(request.user)
+        disputed = is_disputed(self.topic, request.user, row)
         return Response({"batch": batch, "decision": row.verdict, "disputed": disputed}, status.HTTP_201_CREATED)
 
 
@@ -127,7 +126,7 @@ class Undo(TopicView):
     serializer_class = serializers.UndoSerializer
 
     def post(self, request: Request, **_: Any) -> Response:
-        return Response({"undone": take_back(self.topic, request.user, **self.validated(self.serializer_class))})
+        return Response({"undone": undo_act(self.topic, request.user, **self.validated(self.serializer_class))})
 
 
 class Notes(TopicView, generics.ListCreateAPIView):
@@ -161,7 +160,7 @@ class Recall(TopicView, generics.RetrieveAPIView):
     serializer_class = serializers.RecallSerializer
 
     def get_object(self) -> Any:
-        if self.topic.is_blind_for(self.request.user):
+        if is_blind(self.topic, self.request.user):
             raise PermissionDenied("This topic hides other people's decisions.")
         if not (recall := topic_recall(self.topic)):
             raise NotFound("No paper of the random sample has been decided yet.")
@@ -176,7 +175,7 @@ class Export(TopicView):
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, file_format: str, **_: Any) -> HttpResponseBase:
-        return download(self.topic, self.valid_filter().qs, request.user, file_format)
+        return download(self.topic, self.known_filter().qs, request.user, file_format)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)  # the address names the format

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
-from classification.models import Membership
+from classification.models import Membership, Topic
 
 MAX_TAG_LENGTH = 50
 
@@ -17,10 +17,26 @@ class Hold(models.Model):
     sampled = models.BooleanField(default=False, help_text="It was drawn for the random sample")
 
 
+class Act(models.Model):
+    """One thing that a person decided, of one paper or of many. It is undone as a whole."""
+
+    topic = models.ForeignKey(Topic, models.PROTECT, related_name="acts", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    batch = models.UUIDField(help_text="Of its decisions")
+    summary = models.TextField()
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "topic", "user"], name="done_once")]
+        indexes = [models.Index(fields=["topic", "user", "id"], name="recent_acts")]
+
+
 class Note(models.Model):
     membership = models.ForeignKey(Membership, models.PROTECT, related_name="notes")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     text = models.TextField(max_length=10_000)
+    key = models.UUIDField(null=True, help_text="Chosen by the sender, to tell a repeat from a new note")
     created_at = models.DateTimeField(default=timezone.now)
 
 

@@ -3,10 +3,11 @@ from rest_framework import serializers
 from classification.models import Decision, Membership, Topic, Verdict
 from curation.models import Note, Tag
 from curation.topics import unused_name
+from curation.visibility import cutoff_seen_by
 
 
 class TopicSerializer(serializers.ModelSerializer):
-    cutoff = serializers.FloatField(read_only=True, allow_null=True)
+    cutoff = serializers.SerializerMethodField()
 
     class Meta:
         model = Topic
@@ -21,6 +22,9 @@ class TopicSerializer(serializers.ModelSerializer):
             "archived",
             "cutoff",
         ]
+
+    def get_cutoff(self, topic: Topic) -> float | None:
+        return cutoff_seen_by(topic, self.context["request"].user)
 
     def validate_name(self, name: str) -> str:
         return unused_name(name, self.instance)
@@ -62,6 +66,7 @@ class DecisionSerializer(serializers.ModelSerializer):
 class NewDecisionSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField(Verdict.choices)
     settles = serializers.BooleanField(default=False, help_text="For admins: overrule all earlier decisions")
+    batch = serializers.UUIDField(default=None, help_text="A new UUID of your own makes it safe to send this twice")
 
 
 class DecidedSerializer(serializers.Serializer):

@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.db import transaction
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -14,6 +13,7 @@ from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Topic
 from classification.ranking.scoring import ask_for_scores
 from classification.topics.access import topic_view
+from curation.visibility import decision_counts, open_topics
 
 
 def unused_name(name: str, topic: Topic | None) -> str:
@@ -66,14 +66,11 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
         ask_for_refit(topic.pk)
 
 
-def decision_counts(topic: Topic) -> dict[str, int]:
-    counts = dict(topic.papers.values_list("decision").annotate(Count("pk")))
-    return {"all": sum(counts.values()), "undecided": counts.pop("", 0), **counts}
-
-
 def topics(request: HttpRequest) -> HttpResponse:
-    mine = sorted(Topic.objects.open_to(request.user), key=lambda topic: topic.archived)
-    return render(request, "curation/topics.html", {"topics": [(topic, decision_counts(topic)) for topic in mine]})
+    mine = sorted(open_topics(request.user), key=lambda topic: topic.archived)
+    return render(
+        request, "curation/topics.html", {"topics": [(topic, decision_counts(topic, request.user)) for topic in mine]}
+    )
 
 
 @permission_required("role.admin", raise_exception=True)

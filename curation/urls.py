@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 
 from curation import api, topics
 from curation.figure_browser import views as figure_browser
+from curation.listing import bulk
 from curation.listing import views as listing
 from curation.progress import dashboard, disagreements
 from curation.review import views as review
@@ -10,7 +11,8 @@ from curation.review import views as review
 in_topic = [
     path("", RedirectView.as_view(url="/topics/%(topic_id)s/queue/?decision=undecided"), name="topic"),
     path("queue/", listing.ranked_list, name="ranked-list"),
-    path("queue/bulk/", listing.bulk, name="bulk"),
+    path("queue/bulk/", bulk.bulk, name="bulk"),
+    path("queue/undo/", bulk.undo, name="undo-act"),
     path("queue/export/<slug:file_format>/", listing.export, name="export"),
     path("review/", review.review, name="review"),
     path("review/next/", review.next_card, name="next-card"),

@@ -26,6 +26,6 @@ papers?.addEventListener("change", ({ target }) => {
   wholePage.checked = count === boxes.length;
   if (wholeList && !wholePage.checked) wholeList.checked = false;
   const status = document.getElementById("ticked");
-  status.textContent = count ? `${wholeList?.checked ? wholeList.value : count} ticked` : status.dataset.idle;
+  status.textContent = count ? `${wholeList?.checked ? wholeList.dataset.count : count} ticked` : status.dataset.idle;
   document.getElementById("bulk-actions").hidden = !count;
 });

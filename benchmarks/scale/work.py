@@ -15,7 +15,7 @@ from classification.models import Prediction, Topic
 from classification.ranking.scoring import rescore
 from classification.reports.running import make_report, request_report
 from curation.listing.export import FORMATS
-from curation.listing.ranking import seen_by
+from curation.visibility import seen_by
 from documents.models import Panel
 from documents.panels import look_alikes
 

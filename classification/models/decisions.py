@@ -21,6 +21,7 @@ class Origin(models.TextChoices):
     RANKED = "ranked"
     SAMPLED = "sampled", "Sampled at random"
     IMPORTED = "imported"
+    BULK = "bulk", "Ticked with others in a list"
 
 
 def refuse(*_: Any, **__: Any) -> NoReturn:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Protocol
 from unicodedata import normalize
 
 from django.conf import settings
@@ -11,13 +11,22 @@ from classification.models.decisions import Origin, Verdict
 from documents.models import Paper
 
 
+class Person(Protocol):
+    """What deciding on permissions needs of a user, whose model lies in a package above."""
+
+    @property
+    def pk(self) -> Any: ...
+
+    def has_perm(self, perm: str) -> bool: ...
+
+
 def folded(name: str) -> list[str]:
     return normalize("NFKC", name).casefold().split()
 
 
 class TopicQuerySet(models.QuerySet["Topic"]):
-    def open_to(self, user: Any) -> "TopicQuerySet":
-        return self.all() if user.has_perm("role.admin") else self.filter(team=user)
+    def open_to(self, user: Person) -> "TopicQuerySet":
+        return self.all() if user.has_perm("role.admin") else self.filter(team=user.pk)
 
     def named(self, name: str) -> "Topic | None":
         """In any letter case and spacing. Compared here, since SQLite knows the case of ASCII letters only."""
@@ -72,20 +81,20 @@ class Topic(models.Model):
     def cutoff(self) -> float | None:
         return self.model.cutoff if self.model else None
 
-    def may_be_curated_by(self, user: Any) -> bool:
+    def may_be_curated_by(self, user: Person) -> bool:
         return user.has_perm("role.curator") and not self.archived
-
-    def is_blind_for(self, user: Any) -> bool:
-        return self.blind and not user.has_perm("role.admin")
 
 
 class Membership(models.Model):
-    """A paper's place in a topic."""
+    """A paper in a topic."""
 
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="memberships", db_index=False)
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="memberships")
     added_at = models.DateTimeField(default=timezone.now)
     removed = models.BooleanField(default=False)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False, help_text="Where a merge passed it on to"
+    )
     lottery = models.BigIntegerField(help_text="A fixed random number; the random sample is read in its order")
 
     # Where the decisions stand, kept by topics.deciding. A dispute counts as "maybe" until it is settled.

@@ -15,6 +15,7 @@ from django.utils import timezone
 from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
 from classification.models.decisions import AppendOnly
+from classification.topics.locking import lock_rows, locked_memberships
 from jobs.chunks import chunks
 
 
@@ -34,23 +35,29 @@ def decide(
     settles: bool = False,
     batch: uuid.UUID | None = None,
 ) -> uuid.UUID:
-    """Record a verdict for each membership id. The batch that is returned undoes them together."""
+    """Record a verdict for each membership id. The batch that is returned undoes them together.
+
+    A save may be sent again when its reply was lost, so what a batch holds already is not recorded twice.
+    """
     batch = batch or uuid.uuid4()
     shared = {"user_id": user_id, "origin": origin, "settles": settles, "batch": batch, "created_at": timezone.now()}
     for some in chunks(sorted(verdicts)):
-        with transaction.atomic():
-            _lock(some)
+        with locked_memberships(some) as current:
+            wanted = {membership.pk: verdicts[pk] for pk, membership in current.items()}
+            earlier = Decision.objects.filter(membership__in=wanted).values_list("membership", "verdict", "batch")
+            recorded = set(earlier)  # found by paper, since an import's batch can be long
             Decision.objects.bulk_create(
                 Decision(
                     membership_id=seen.pk,
-                    verdict=verdicts[seen.pk],
+                    verdict=wanted[seen.pk],
                     score=seen.score,
                     model_name=str(seen.model or ""),
                     **shared,
                 )
-                for seen in Prediction.objects.filter(topic=topic, pk__in=some).prefetch_related("model")
+                for seen in Prediction.objects.filter(topic=topic, pk__in=wanted).prefetch_related("model")
+                if (seen.pk, wanted[seen.pk], batch) not in recorded
             )
-            refresh_standing(topic, some)
+            refresh_standing(topic, list(wanted))
     return batch
 
 
@@ -58,16 +65,19 @@ def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
     """Take decisions back, which restores whatever stood before; say how many there were."""
     standing = decisions.not_undone().filter(membership__topic=topic)
     batch, count = uuid.uuid4(), 0
-    for some in chunks(sorted(set(standing.values_list("membership", flat=True)))):
-        with transaction.atomic():
-            _lock(some)
-            taken_back = list(standing.filter(membership__in=some).select_related("membership"))
-            Decision.objects.bulk_create(
-                Decision(membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch)
-                for old in taken_back
-            )
-            count += sum(not old.membership.removed for old in taken_back)  # a merge leaves a copy
-            refresh_standing(topic, some)
+    # Asked again at the end, for the copies that a merge has made meanwhile.
+    while membership_ids := set(standing.values_list("membership", flat=True)):
+        for some in chunks(sorted(membership_ids)):
+            with transaction.atomic():
+                locked, undone = lock_rows(some), list(standing.filter(membership__in=some))
+                Decision.objects.bulk_create(
+                    Decision(
+                        membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch
+                    )
+                    for old in undone
+                )
+                count += sum(not locked[old.membership_id].merged_into_id for old in undone)  # its copy counts
+                refresh_standing(topic, some)
     return count
 
 
@@ -93,9 +103,10 @@ def standing_of(history: Sequence[Decision]) -> Standing:
         return Standing()
     firm = {decision.verdict for decision in decisions} - {Verdict.MAYBE}
     disputed = len(firm) > 1
-    # How a paper first came up is not changed by a second opinion.
+    # How a paper first came up is not changed by a second opinion, unless that is the first time anyone read it.
     undone = {step.undoes_id for step in history}
-    first = min((step for step in history if step.verdict and step.pk not in undone), key=lambda step: step.created_at)
+    steps = [step for step in history if step.verdict and step.pk not in undone]
+    first = min(steps, key=lambda step: (step.origin == Origin.BULK, step.created_at))
     return Standing(firm.pop() if len(firm) == 1 else Verdict.MAYBE, disputed, first.origin, first.created_at)
 
 
@@ -113,8 +124,3 @@ def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
     for standing, ids in alike.items():
         Membership.objects.filter(pk__in=ids).update(**standing._asdict())
     ask_for_refit(topic.pk)
-
-
-def _lock(membership_ids: Sequence[int]) -> None:
-    """Two people deciding one paper at once must each see the other's decision."""
-    list(Membership.objects.select_for_update(no_key=True).filter(pk__in=membership_ids).order_by("pk").values("pk"))

@@ -7,6 +7,7 @@ from django.core.validators import RegexValidator
 
 from classification.models import Topic
 from curation.listing.filters import DECISIONS
+from curation.visibility import is_blind
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word, types_in
 from documents.models import Panel
 
@@ -81,6 +82,6 @@ class FigureFilters(forms.Form):
         decision, topic = self.cleaned_data["decision"], self.cleaned_data.get("topic")
         if decision and not topic:
             raise forms.ValidationError("Decisions belong to a topic: choose one too.")
-        if decision and topic and topic.is_blind_for(self.user):
+        if decision and topic and is_blind(topic, self.user):
             raise forms.ValidationError("This topic hides its decisions from curators, so they cannot be searched.")
         return decision

@@ -24,6 +24,7 @@ from curation.intake.merging import merges
 from curation.intake.models import Import, Merge, SavedQuery, Status
 from curation.intake.queries import run_soon, save_query
 from curation.intake.views.papers import paper_in
+from curation.visibility import imports_seen_by
 from documents.models import PaperFile
 from documents.sources.records import UnreadableFile
 
@@ -51,7 +52,7 @@ class Imports(CuratorViewSet):
     serializer_class = serializers.ImportSerializer
 
     def get_queryset(self) -> QuerySet[Import]:
-        return report.imports_seen_by(self.topic, self.request.user).prefetch_related("sources").order_by("-pk")
+        return imports_seen_by(self.topic, self.request.user).prefetch_related("sources").order_by("-pk")
 
     @extend_schema(request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer})
     def create(self, request: Request, **_: Any) -> Response:

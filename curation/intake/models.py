@@ -10,6 +10,7 @@ from django.db.models import Case, Count, Exists, OuterRef, Value, When
 from django.utils import timezone
 
 from classification.models import Membership, Topic, Verdict
+from curation import visibility
 from documents.models import Paper, PaperFile
 from documents.storage import StoredName
 
@@ -60,7 +61,7 @@ class Import(models.Model):
     @property
     def is_blind(self) -> bool:
         """Whether its report must keep other people's decisions from whoever made it."""
-        return self.user is not None and self.topic.is_blind_for(self.user)
+        return visibility.is_blind(self.topic, self.user)
 
     def may_be_undone_by(self, user: Any) -> bool:
         return self.user_id == user.pk or user.has_perm("role.admin")

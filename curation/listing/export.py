@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import F
 
-from classification.models import Topic
-from curation.listing.ranking import Papers, all_ranked_ids, by_id
+from classification.models import Person, Topic
+from curation.listing.ranking import all_ranked_ids
 from curation.listing.writers import Record, as_csv, as_json_lines, as_pmids, as_ris, as_xlsx
 from curation.models import Tag
+from curation.visibility import Papers, seen_by_id
 from jobs.chunks import chunks
 
 PAPER_FIELDS = ("pmid", "pmcid", "doi", "journal", "year", "title", "file_name", "figure_count", "problem")
 
 
-def records(topic: Topic, matching: Papers, user: Any, texts: tuple[str, ...]) -> Iterator[Record]:
+def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[str, ...]) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
-    papers, ranks = by_id(topic, user), count(1)
+    papers, ranks = seen_by_id(topic, user), count(1)
     of_paper = {name: F(f"paper__{name}") for name in (*PAPER_FIELDS, *texts)}
     for ids in chunks(all_ranked_ids(matching)):
         rows = papers.filter(pk__in=ids).annotate(verdict=F("verdict"), score=F("score"))
@@ -40,7 +41,7 @@ class Format(NamedTuple):
     write: Callable[[Iterable[Record]], Iterator[bytes]]
     texts: tuple[str, ...] = ("authors", "abstract")  # reading them is much of the work, so each names those it writes
 
-    def export(self, topic: Topic, matching: Papers, user: Any = None) -> Iterator[bytes]:
+    def export(self, topic: Topic, matching: Papers, user: Person | None = None) -> Iterator[bytes]:
         return self.write(records(topic, matching, user, self.texts))
 
 

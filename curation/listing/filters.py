@@ -5,21 +5,21 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
+from django.core.exceptions import BadRequest
 from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 
-from classification.models import Topic, Verdict
-from curation.intake.imports.report import imports_seen_by
-from curation.listing.ranking import Papers, Ranking, all_ranked_ids, has_verdict, seen_by
+from classification.models import Person, Topic, Verdict
+from curation.listing.ranking import Ranking, all_ranked_ids
 from curation.models import Tag
+from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
 from documents.search import matches
 from documents.sources.identifiers import KINDS, find_identifiers, read_identifier_list
 
-UNDECIDED = "undecided"
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
 DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]
 EVIDENCE = {
@@ -86,7 +86,7 @@ class PaperFilter(filters.FilterSet):
         widget=forms.Textarea({"rows": 1}),
     )
 
-    def __init__(self, data: QueryDict, topic: Topic, user: Any) -> None:
+    def __init__(self, data: QueryDict, topic: Topic, user: Person) -> None:
         super().__init__(data, seen_by(topic, user))
         self.topic, self.user = topic, user
         self.of_the_paper: list[Q] = []
@@ -94,6 +94,12 @@ class PaperFilter(filters.FilterSet):
     @property
     def used(self) -> list[str]:
         return [name for name in self.filters if self.data.get(name)]
+
+    @property
+    def more_fields(self) -> list[forms.BoundField]:
+        """Those that are offered beside the search box and the tabs."""
+        elsewhere = {"q", "decision", *hidden_filters(self.topic, self.user)}
+        return [field for field in self.form if field.name not in elsewhere]
 
     @property
     def narrowing(self) -> set[str]:
@@ -155,6 +161,20 @@ class PaperFilter(filters.FilterSet):
         found = find_identifiers(text)
         wanted = {f"{kind}__in": [one.value for one in found if one.kind == kind] for kind in KINDS}
         return whose_paper(papers, Q(**wanted, _connector=Q.OR))
+
+
+class BadFilter(BadRequest):
+    def __init__(self, errors: Any) -> None:
+        super().__init__(" ".join(f"{name}: {' '.join(messages)}" for name, messages in errors.items()))
+        self.errors = errors
+
+
+def valid_filter(request: HttpRequest, topic: Topic) -> PaperFilter:
+    """For acting on a filtered list, where ignoring a bad filter would act on too many papers."""
+    chosen = PaperFilter(request.GET, topic, request.user)
+    if not chosen.is_valid():
+        raise BadFilter(chosen.errors)
+    return chosen
 
 
 def on_side(papers: Papers, topic: Topic, side: str) -> Papers:

@@ -1,56 +1,28 @@
-"""A topic's papers as one user may see them. The list, the queue, the API and the exports all start here."""
+"""Reading a ranking: all of it, a page of it, or only enough to tell whether it has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from django.db.models import F, FloatField, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Count, F, Prefetch, QuerySet, Sum
 
-from classification.models import Decision, Membership, Origin, Topic
+from classification.models import Membership, Person, Topic
+from curation.visibility import Papers, seen_by_id
 from documents.models import Paper
 
-# Each membership also has the `verdict` and `score` that the user may see.
-Papers = QuerySet[Any]
-
-
-def seen_by(topic: Topic, user: Any = None) -> Papers:
-    """Without a user, nothing is hidden."""
-    return _as_seen(topic.papers, topic, user)
-
-
-def _as_seen(papers: Papers, topic: Topic, user: Any) -> Papers:
-    if user is None or not topic.is_blind_for(user):
-        return papers.alias(verdict=F("decision"), score=F("prediction__score"))
-    latest = _own_decisions(user).filter(membership=OuterRef("pk")).values("verdict")[:1]
-    return papers.alias(verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()))
-
-
-def has_verdict(topic: Topic, user: Any, verdict: str) -> Q:
-    """Empty means undecided. In a blind topic this starts from the user's few decisions, not from every paper."""
-    if user is None or not topic.is_blind_for(user):
-        return Q(decision=verdict)
-    own = _own_decisions(user)
-    if not verdict:
-        return ~Q(pk__in=own.values("membership"))
-    latest = own.filter(membership=OuterRef("membership")).values("pk")[:1]
-    return Q(pk__in=own.filter(verdict=verdict, pk=Subquery(latest)).values("membership"))
-
-
-def _own_decisions(user: Any) -> QuerySet[Decision]:
-    own = Decision.objects.not_undone().filter(user=user).exclude(origin=Origin.IMPORTED)
-    return own.order_by("-created_at", "-pk")
+PRIME = 1_000_000_007  # keeps a sum of squared ids within the databases' integers
 
 
 def ranked_ids(topic: Topic, papers: Papers) -> QuerySet[Membership, int]:
     """For reading a part of a long ranking."""
     # Naming the topic again lets the database read the ranking's own index instead of sorting.
-    return papers.filter(prediction__topic=topic).order_by("prediction__place").values_list("pk", flat=True)
+    return papers.filter(prediction__topic=topic).order_by("position").values_list("pk", flat=True)
 
 
 def all_ranked_ids(papers: Papers) -> list[int]:
     """For a whole ranking or a filtered one: the filters are worked out once, and only what they leave is sorted."""
-    return list(papers.order_by("prediction__place").values_list("pk", flat=True))
+    return list(papers.order_by("position").values_list("pk", flat=True))
 
 
 @dataclass(frozen=True)
@@ -60,24 +32,29 @@ class Ranking:
     topic: Topic
     papers: Papers
 
-    def __len__(self) -> int:
-        return self.papers.count()
+    @cached_property
+    def totals(self) -> dict[str, int]:
+        return self.papers.aggregate(count=Count("pk"), checksum=Sum(F("pk") * F("pk") % PRIME, default=0))
 
-    def __getitem__(self, places: slice) -> list[int]:
-        return list(ranked_ids(self.topic, self.papers)[places])
+    def __len__(self) -> int:
+        return self.totals["count"]
+
+    def __getitem__(self, ranks: slice) -> list[int]:
+        return list(ranked_ids(self.topic, self.papers)[ranks])
+
+
+def checksum(ids: Ranking | Iterable[int]) -> int:
+    """The same for the same papers in any order, so that an act on a whole list can tell that it is the one shown."""
+    return int(ids.totals["checksum"]) if isinstance(ids, Ranking) else sum(pk * pk % PRIME for pk in ids)
 
 
 def with_details(papers: Papers) -> Papers:
-    return papers.annotate(verdict=F("verdict"), score=F("score")).select_related("paper").prefetch_related("tags")
+    seen = papers.annotate(verdict=F("verdict"), score=F("score"))
+    return seen.select_related("paper").prefetch_related("tags")
 
 
-def by_id(topic: Topic, user: Any) -> Papers:
-    """For reading the topic's memberships by their ids. Told the topic too, SQLite would read all of it each time."""
-    return _as_seen(Membership.objects.filter(removed=False), topic, user)
-
-
-def rows(topic: Topic, user: Any, ids: Sequence[int], *prefetch: Prefetch | str) -> list[Any]:
+def rows(topic: Topic, user: Person, ids: Sequence[int], *prefetch: Prefetch | str) -> list[Any]:
     """A page of the topic's memberships, in the order of their ids here."""
-    papers = with_details(by_id(topic, user)).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS))
+    papers = with_details(seen_by_id(topic, user)).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS))
     found = papers.prefetch_related(*prefetch).in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

@@ -1,44 +1,31 @@
-"""The ranked list, its bulk actions and its exports."""
+"""The ranked list and its exports."""
 
 import codecs
+import uuid
 from itertools import chain, pairwise
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
-from django.urls import reverse
+from django.shortcuts import render
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from classification.models import Topic, Verdict
+from classification.models import Person, Topic, Verdict
 from classification.topics.access import topic_view
-from classification.topics.deciding import decide
-from curation.intake.imports.report import imports_seen_by
 from curation.listing.export import FORMATS
-from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff
-from curation.listing.ranking import Papers, rows
-from curation.review.actions import take_back
-from curation.topics import decision_counts
+from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff, valid_filter
+from curation.listing.ranking import checksum, rows
+from curation.visibility import Papers, decision_counts, imports_seen_by, is_blind
 from documents.models import Figure, Paper
 
 PAPERS_A_PAGE = 40
 THUMBNAILS_A_ROW = 4
 IMPORTS_OFFERED = 50
-
-
-def valid_filter(request: Any, topic: Topic) -> PaperFilter:
-    """For acting on a filtered list, where ignoring a bad filter would act on too many papers."""
-    chosen = PaperFilter(request.GET, topic, request.user)
-    if not chosen.is_valid():
-        raise BadRequest(" ".join(f"{name}: {' '.join(errors)}" for name, errors in chosen.errors.items()))
-    return chosen
+ACTS_LISTED = 20
 
 
 def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
@@ -56,8 +43,7 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
 def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen = PaperFilter(request.GET, topic, request.user)
     page = Paginator(chosen.ranking(), PAPERS_A_PAGE).get_page(request.GET.get("page"))
-    is_blind = topic.is_blind_for(request.user)
-    counts = {} if chosen.is_searching else decision_counts(topic)  # beside a search, they would mislead
+    counts = {} if chosen.is_searching else decision_counts(topic, request.user)  # beside a search, they would mislead
     imports = imports_seen_by(topic, request.user).order_by("-pk").values_list("pk", "name")[:IMPORTS_OFFERED]
     chosen.form.fields["import_id"].widget = forms.Select(choices=[("", "Any"), *imports])
     context = {
@@ -65,7 +51,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "filter": chosen,
         "page": page,
         "rows": page_rows(request, topic, list(page)),
-        "is_blind": is_blind,
+        "is_blind": is_blind(topic, request.user),
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
         "has_papers": topic.papers.exists(),
@@ -74,46 +60,19 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "has_more_filters": set(chosen.used) - {"q", "decision"},
         "formats": FORMATS,
         "verdicts": Verdict.choices,
-        "last_bulk": request.session.pop("last_bulk", None),
+        "checksum": checksum(page.paginator.object_list),
+        "batch": uuid.uuid4(),
+        "acts": topic.acts.filter(user=request.user.pk).order_by("-pk")[:ACTS_LISTED],
+        "just_done": request.session.pop("just_done", None),
     }
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
         context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
-    if topic.cutoff is not None and not is_blind and not chosen.is_searching:
+    if topic.cutoff is not None and not context["is_blind"] and not chosen.is_searching:
         context["above_cutoff"] = undecided_above_cutoff(topic)
     return render(request, "curation/ranked_list.html", context)
 
 
-class BulkForm(forms.Form):
-    action = forms.ChoiceField(choices=[*Verdict.choices, ("undo", "Undo")])
-    batch = forms.UUIDField(required=False)
-    all_matching = forms.IntegerField(required=False, help_text="How many papers the curator was shown")
-
-
-@topic_view("curator")
-@require_POST
-def bulk(request: HttpRequest, topic: Topic) -> HttpResponse:
-    form, matching = BulkForm(request.POST), valid_filter(request, topic).qs
-    if not form.is_valid():
-        raise BadRequest("Choose an action.")
-    action, batch, expected = (form.cleaned_data[name] for name in ("action", "batch", "all_matching"))
-    ticked = [int(pk) for pk in request.POST.getlist("paper") if pk.isascii() and pk.isdigit() and len(pk) < 19]
-    papers = matching if expected else topic.papers.filter(paper__in=ticked)
-    if expected and papers.count() != expected:
-        messages.error(request, "The list changed after you opened it, so nothing was done. Check it and try again.")
-    elif action == "undo":
-        chosen = {"batch": batch} if batch else {"membership__in": papers.values("pk")}
-        count = take_back(topic, request.user, **chosen)
-        messages.success(request, f"{count:,} of your decisions {pluralize(count, 'is,are')} undone.")
-    elif ids := list(papers.values_list("pk", flat=True)):
-        batch = decide(topic, dict.fromkeys(ids, action), request.user.pk)
-        disputed = topic.papers.filter(disputed=True, decisions__batch=batch).count()
-        request.session["last_bulk"] = {"batch": str(batch), "count": len(ids), "verdict": action, "disputed": disputed}
-    else:
-        messages.error(request, "Tick some papers first.")
-    return redirect(f"{reverse('ranked-list', args=[topic.pk])}?{request.GET.urlencode()}")
-
-
-def download(topic: Topic, matching: Papers, user: Any, file_format: str) -> StreamingHttpResponse:
+def download(topic: Topic, matching: Papers, user: Person, file_format: str) -> StreamingHttpResponse:
     if file_format not in FORMATS:
         raise Http404(f"The formats are {', '.join(FORMATS)}.")
     chosen = FORMATS[file_format]

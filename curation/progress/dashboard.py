@@ -12,9 +12,8 @@ from django.utils import timezone
 from classification.models import FIRM, Decision, Origin, Topic, Verdict
 from classification.topics.access import topic_view
 from curation.listing.filters import undecided_above_cutoff
-from curation.listing.ranking import Papers, has_verdict
 from curation.progress.sample import topic_recall
-from curation.topics import decision_counts
+from curation.visibility import Papers, decision_counts, has_verdict, is_blind
 
 WEEK = timedelta(weeks=1)
 WEEKS_SHOWN = 12
@@ -54,9 +53,9 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
     backlog = topic.papers.filter(has_verdict(topic, request.user, ""))
     context = {
         "topic": topic,
-        "is_blind": topic.is_blind_for(request.user),
+        "is_blind": is_blind(topic, request.user),
         "may_decide": topic.may_be_curated_by(request.user),
-        "counts": decision_counts(topic),
+        "counts": decision_counts(topic, request.user),
         "backlog": backlog.count(),
         "added_this_week": added[-1],
         "decided_this_week": decided[-1],

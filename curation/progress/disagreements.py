@@ -5,7 +5,7 @@ from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -34,9 +34,10 @@ def disagreements(request: HttpRequest, topic: Topic) -> HttpResponse:
 @topic_view("admin")
 @require_POST
 def settle(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
-    membership, verdict = get_object_or_404(topic.papers, paper=paper_id), request.POST.get("verdict", "")
+    verdict = request.POST.get("verdict", "")
     if verdict not in FIRM:
         raise BadRequest("Settle a paper as relevant or irrelevant.")
-    decide_paper(topic, membership, request.user, verdict, settles=True)
-    messages.success(request, f"Settled as {verdict}: {membership.paper}")
+    messages.success(request, decide_paper(topic, paper_id, request.user, verdict, settles=True).summary)
+    if "on_its_page" in request.POST:
+        return redirect("topic-paper", topic.pk, paper_id)
     return redirect(f"{reverse('disagreements', args=[topic.pk])}?{request.GET.urlencode()}")

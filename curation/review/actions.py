@@ -1,39 +1,91 @@
-"""What a curator does to one paper, and what they may know of what others did."""
+"""What a curator does to papers. A form names them as they were when it was drawn, so each act follows merges."""
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404
 
-from classification.models import Decision, Membership, Origin, Topic
+from classification.models import Decision, Membership, Origin, Person, Topic
 from classification.topics.deciding import decide, undo
-from curation.intake.merging.merges import current_id
-from curation.models import Hold, Note, Tag
+from classification.topics.locking import locked_memberships
+from curation.intake.models import Merge
+from curation.models import Act, Hold, Note, Tag
+from curation.visibility import latest_own_decisions, own_decisions
+from jobs.chunks import chunks
+
+
+def membership_ids_of(topic: Topic, paper_ids: Collection[int]) -> list[int]:
+    """Ids for `locked_memberships`. A merge may have handed a whole membership to the paper that it kept."""
+    found = dict(topic.memberships.filter(paper__in=paper_ids).values_list("paper", "pk"))
+    merges = Merge.objects.filter(absorbed__in=set(paper_ids) - found.keys(), undone_at=None)
+    kept = set(merges.values_list("kept", flat=True))
+    return [*found.values(), *(membership_ids_of(topic, kept) if kept else ())]
 
 
 @contextmanager
 def locked_membership(topic: Topic, paper_id: int) -> Iterator[Membership]:
-    """A worker may merge the paper that a curator is reading. What they then do goes to the paper that it became."""
-    with transaction.atomic():
-        topic.memberships.select_for_update(no_key=True).filter(paper=paper_id).first()
-        yield get_object_or_404(topic.papers, paper=current_id(paper_id))
+    with locked_memberships(membership_ids_of(topic, [paper_id])) as current:
+        if not current:
+            raise Http404("This paper is no longer in the topic.")
+        yield next(iter(current.values()))
 
 
-def decide_paper(topic: Topic, membership: Membership, user: Any, verdict: str, settles: bool = False) -> uuid.UUID:
-    origin = Origin.SAMPLED if Hold.objects.filter(pk=membership.pk, sampled=True).exists() else Origin.RANKED
-    return decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles)
+def decide_paper(
+    topic: Topic, paper_id: int, user: Person, verdict: str, settles: bool = False, batch: uuid.UUID | None = None
+) -> Act:
+    with locked_membership(topic, paper_id) as membership:
+        origin = Origin.SAMPLED if Hold.objects.filter(pk=membership.pk, sampled=True).exists() else Origin.RANKED
+        summary = f"{'Settled as' if settles else 'Marked'} {verdict}: {membership.paper}"
+        act = _act(topic, user, batch, summary)
+        decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles, batch=act.batch)
+    return act
 
 
-def take_back(topic: Topic, user: Any, **which: Any) -> int:
+def decide_in_bulk(
+    topic: Topic, membership_ids: Collection[int], user: Person, verdict: str, batch: uuid.UUID | None = None
+) -> Act:
+    """The act comes first, so that it can be undone even if its long work is cut short."""
+    act = _act(topic, user, batch, f"Marking {len(membership_ids):,} papers {verdict} was cut short")
+    decide(topic, dict.fromkeys(membership_ids, verdict), user.pk, Origin.BULK, batch=act.batch)
+    count = decided_in(act).count()
+    act.summary = f"{count:,} paper{'s' * (count != 1)} marked {verdict}"
+    act.save(update_fields=["summary"])
+    return act
+
+
+def _act(topic: Topic, user: Person, batch: uuid.UUID | None, summary: str) -> Act:
+    wanted = {"topic": topic, "user_id": user.pk, "batch": batch or uuid.uuid4()}
+    return Act.objects.get_or_create(**wanted, defaults={"summary": summary})[0]
+
+
+def decided_in(act: Act) -> QuerySet[Membership]:
+    return act.topic.papers.filter(pk__in=Decision.objects.filter(batch=act.batch).values("membership"))
+
+
+def undo_act(topic: Topic, user: Person, batch: uuid.UUID) -> int:
     """People undo only their own decisions. An import's are undone with the import."""
-    return undo(topic, Decision.objects.filter(user=user, **which).exclude(origin=Origin.IMPORTED), user.pk)
+    count = undo(topic, own_decisions(user).filter(batch=batch), user.pk)
+    Act.objects.filter(topic=topic, user=user.pk, batch=batch).update(undone=True)
+    return count
 
 
-def add_note(membership: Membership, user: Any, text: str) -> Note:
-    return membership.notes.create(user=user, text=text)
+def undo_latest(topic: Topic, user: Person, membership_ids: Collection[int]) -> int:
+    """One step back on each paper, which leaves the person's earlier decision on it standing."""
+    count = 0
+    for some in chunks(sorted(membership_ids)):
+        with locked_memberships(some) as current:
+            latest = latest_own_decisions(user).filter(membership__in=current.values())
+            count += undo(topic, Decision.objects.filter(pk__in=list(latest.values_list("pk", flat=True))), user.pk)
+    return count
+
+
+def add_note(membership: Membership, user: Person, text: str, key: uuid.UUID | None = None) -> Note:
+    """With a key, a note that is sent twice is kept once."""
+    sent = membership.notes.filter(user=user.pk, key=key, text=text).first() if key else None
+    return sent or membership.notes.create(user_id=user.pk, text=text, key=key)
 
 
 def add_tags(membership: Membership, names: Iterable[str]) -> None:
@@ -45,13 +97,3 @@ def add_tags(membership: Membership, names: Iterable[str]) -> None:
 def set_tags(membership: Membership, names: Iterable[str]) -> None:
     membership.tags.all().delete()
     add_tags(membership, names)
-
-
-def visible_decisions(topic: Topic, membership: Membership, user: Any) -> list[Decision]:
-    steps = membership.decisions.select_related("user", "undoes").order_by("created_at", "pk")
-    return list(steps.filter(user=user).exclude(origin=Origin.IMPORTED) if topic.is_blind_for(user) else steps)
-
-
-def visible_notes(topic: Topic, membership: Membership, user: Any) -> list[Note]:
-    notes = membership.notes.select_related("user").order_by("pk")
-    return list(notes.filter(user=user) if topic.is_blind_for(user) else notes)

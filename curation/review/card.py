@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from classification.methods.evidence import ABSTRACT, CAPTIONS
-from classification.models import Topic
+from classification.models import Person, Topic
 from classification.ranking.explaining import Term, explain
+from curation import visibility
 from curation.models import Hold
-from curation.review.actions import visible_decisions, visible_notes
 from curation.review.highlighting import Highlighter
 from documents.models import Paper, PaperFile
 
@@ -25,14 +25,16 @@ def paper_context(paper: Paper) -> dict[str, Any]:
     }
 
 
-def record_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
+def record_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
     """What the team has done with the paper."""
     return {
         "topic": topic,
         "row": row,
         "may_decide": topic.may_be_curated_by(user),
-        "steps": visible_decisions(topic, row, user),
-        "notes": visible_notes(topic, row, user),
+        "own_verdict": visibility.own_decisions(user).filter(membership=row).values_list("verdict", flat=True).first(),
+        "is_disputed": visibility.is_disputed(topic, user, row),
+        "steps": visibility.visible_decisions(topic, row, user),
+        "notes": visibility.visible_notes(topic, row, user),
     }
 
 
@@ -42,8 +44,8 @@ def telling(terms: list[Term]) -> list[Term]:
     return [term for term in terms if abs(term.weight) >= FAINTEST_TERM * strongest]
 
 
-def card_context(topic: Topic, row: Any, user: Any) -> dict[str, Any]:
-    is_blind = topic.is_blind_for(user)
+def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
+    is_blind = visibility.is_blind(topic, user)
     why = None if is_blind else explain(topic, row.paper)
     terms = telling(why.terms) if why else []
     in_abstract, in_captions = (

@@ -6,9 +6,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from classification.models import Topic
-from curation.listing.ranking import Papers, ranked_ids
+from curation.listing.ranking import ranked_ids
 from curation.models import Hold
 from curation.progress.recall import SAMPLE_EVERY
+from curation.visibility import Papers
 
 HOLD_FOR = timedelta(minutes=15)
 CANDIDATES = 100  # more than a team holds at once

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -12,12 +13,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from classification.models import Topic
 from classification.topics.access import topic_view
 from curation.intake.merging.merges import current_id
-from curation.listing.ranking import has_verdict, ranked_ids, seen_by, with_details
-from curation.listing.views import valid_filter
+from curation.listing.filters import valid_filter
+from curation.listing.ranking import ranked_ids, with_details
 from curation.models import Tag
 from curation.review.actions import add_note, add_tags, locked_membership
 from curation.review.card import card_context, paper_context, record_context
 from curation.review.queue import draw, is_time_to_sample, next_paper
+from curation.visibility import has_verdict, open_topics, seen_by
 from documents.models import Paper
 
 
@@ -60,10 +62,10 @@ def topic_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespon
     if not topic.papers.filter(paper=paper_id).exists():
         return redirect("paper", paper_id)
     row, listed = row_for(request, topic, paper_id=paper_id), valid_filter(request, topic).qs
-    place = row.prediction.place
+    position = seen_by(topic, request.user).annotate(at=F("position")).values_list("at", flat=True).get(pk=row.pk)
     neighbours = {
-        "previous": ranked_ids(topic, listed.filter(prediction__place__lt=place)).reverse(),
-        "next": ranked_ids(topic, listed.filter(prediction__place__gt=place)),
+        "previous": ranked_ids(topic, listed.filter(position__lt=position)).reverse(),
+        "next": ranked_ids(topic, listed.filter(position__gt=position)),
     }
     context = card_context(topic, row, request.user) | {"is_alone": True}
     context |= {side: papers.values_list("paper", flat=True).first() for side, papers in neighbours.items()}
@@ -76,7 +78,7 @@ def paper(request: HttpRequest, paper_id: int) -> HttpResponse:
     found = get_object_or_404(Paper, pk=paper_id)
     if (kept_id := current_id(paper_id)) != paper_id:
         return redirect("paper", kept_id)
-    topics = Topic.objects.open_to(request.user).filter(memberships__paper=found, memberships__removed=False)
+    topics = open_topics(request.user).filter(memberships__paper=found, memberships__removed=False)
     return render(request, "curation/paper.html", paper_context(found) | {"topics": topics})
 
 
@@ -84,6 +86,7 @@ class RecordForm(forms.Form):
     note = forms.CharField(required=False, max_length=10_000)
     tags = forms.CharField(required=False, max_length=1000)
     untag = forms.CharField(required=False)
+    key = forms.UUIDField(required=False)
 
     def clean_tags(self) -> list[str]:
         return [Tag.name_for(name) for name in re.split("[,;]", self.cleaned_data["tags"]) if name.strip()]
@@ -103,6 +106,6 @@ def record(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
             membership.tags.filter(name=form.cleaned_data["untag"]).delete()
             add_tags(membership, form.cleaned_data["tags"])
             if text := form.cleaned_data["note"]:
-                add_note(membership, request.user, text)
+                add_note(membership, request.user, text, form.cleaned_data["key"])
     context = record_context(topic, row_for(request, topic, paper_id=current_id(paper_id)), request.user)
     return render(request, "curation/record.html", context)

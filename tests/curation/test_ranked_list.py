@@ -105,19 +105,6 @@ def test_an_export_follows_the_filters_and_refuses_a_bad_one(topic, papers, clie
     assert client.get(f"/topics/{topic.pk}/queue/export/csv/?decision=keep").status_code == 400
 
 
-def test_bulk_decisions_and_their_undo(topic, papers, client_for):
-    client, url = client_for("curator"), f"/topics/{topic.pk}/queue/bulk/?decision=undecided"
-    refused = client.post(url, {"action": "irrelevant", "all_matching": 2}, follow=True)
-    assert "The list changed" in refused.text
-    assert not topic.papers.filter(decision="irrelevant").exists()
-    done = client.post(url, {"action": "irrelevant", "all_matching": 3}, follow=True).context["last_bulk"]
-    assert topic.papers.filter(decision="irrelevant").count() == done["count"] == 3
-    client.post(url, {"action": "undo", "paper": [papers["limb"].paper_id, papers["knockout"].paper_id]})
-    assert topic.papers.filter(decision="").get() == papers["limb"]
-    client.post(url, {"action": "undo", "batch": done["batch"]})
-    assert topic.papers.exclude(decision="").get() == papers["knockout"]
-
-
 def test_a_blind_topic_hides_scores_and_others_decisions_everywhere(topic, papers, client_for):
     Topic.objects.update(blind=True)
     ann, bo = client_for("curator", "ann"), client_for("curator", "bo")

@@ -5,6 +5,7 @@ from classification.models import Origin, Topic
 from classification.topics.deciding import decide
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold
+from curation.visibility import seen_by
 from jobs.running import work_off
 from tests.factories import add_paper, add_papers, some_text
 
@@ -31,7 +32,7 @@ def say(client, row, verdict):
 
 def test_two_curators_get_different_papers_until_a_hold_lapses(trained, client_for):
     ann, bo = client_for("curator", "ann"), client_for("curator", "bo")
-    best, second = ranked_ids(trained, trained.papers.filter(decision=""))[:2]
+    best, second = ranked_ids(trained, seen_by(trained).filter(decision=""))[:2]
     assert [next_row(client, trained).pk for client in (ann, bo, ann)] == [best, second, best]
     Hold.objects.update(until=timezone.now())
     assert next_row(bo, trained).pk == best
@@ -78,7 +79,7 @@ def test_a_dispute_is_reported_listed_and_settled(trained, client_for):
 def test_a_relevant_paper_below_the_cutoff_is_a_disagreement_with_the_model(trained, client_for):
     admin, worst = (
         client_for("admin"),
-        trained.papers.get(pk=ranked_ids(trained, trained.papers.filter(decision="")).last()),
+        trained.papers.get(pk=ranked_ids(trained, seen_by(trained).filter(decision="")).last()),
     )
     say(admin, worst, "relevant")
     assert worst.pk in admin.get(f"/topics/{trained.pk}/disagreements/").context["ids"]["model"]

@@ -75,7 +75,7 @@ def test_everything_is_there(admin, exported):
     call_command("verify")
     for topic in ("Limbs", "Blind"):
         then, now = by_paper(HERE / f"0.2.0-{topic.lower()}.csv"), exported(topic)
-        then.get(STRANDED, {}).pop("decision", None)
+        then.get(STRANDED, {})["decision"] = "relevant"
         assert {paper: {column: now[paper][column] for column in then[paper]} for paper in now} == then
 
     limbs, blind = Topic.objects.get(name="Limbs"), Topic.objects.get(name="Blind")

@@ -41,7 +41,8 @@ EXPECTED = {
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
     """,
     ("curator", "curator"): """
-        bulk review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
+        bulk undo-act
+        review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
         intake:attach-file intake:retry-paper intake:remove-paper intake:bring-back intake:merge intake:tell-apart
         intake:undo-merge intake:remove-file intake:restore-file
         intake:import intake:needs-pdf intake:duplicates intake:removed

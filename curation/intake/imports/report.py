@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
-from classification.models import Topic
 from curation.intake.models import Import, Source, Status
 from documents.fetching.models import Lookup
 from documents.fetching.steps import OTHER_PAPER
@@ -15,11 +14,6 @@ from jobs.chunks import ROWS_A_TRANSACTION
 from jobs.models import Job
 
 NAMED_MISMATCHES = 20
-
-
-def imports_seen_by(topic: Topic, user: Any) -> QuerySet[Import]:
-    """An import's rows, and often its very name, tell how its papers were labelled."""
-    return topic.imports.filter(user=user) if topic.is_blind_for(user) else topic.imports.all()
 
 
 def _is_in(this_import: Import) -> Exists:

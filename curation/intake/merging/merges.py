@@ -78,6 +78,7 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
         for model, pk, before in reversed(step.changes):
             apps.get_model(model).objects.filter(pk=pk).update(**before)
         step.absorbed.refresh_from_db()
+        step.absorbed.memberships.update(merged_into=None)
         Alias.objects.filter(key__in=identifier_keys(step.absorbed)).delete()
         # The files may have been read since, and figures follow their files.
         Figure.objects.filter(file__paper=step.absorbed).update(paper=step.absorbed)
@@ -137,6 +138,7 @@ def _pass_membership(step: Merge, own: Membership) -> None:
         _write(step, later.paper.import_rows.filter(in_import__topic=own.topic, is_new=True), is_new=False)
     _write(step, Membership.objects.filter(pk=other.pk), removed=own.removed and other.removed)
     _write(step, Membership.objects.filter(pk=own.pk), removed=True)
+    Membership.objects.filter(pk=own.pk).update(merged_into=other)
     _write(step, own.notes.all(), membership_id=other.pk)
     _write(step, own.tags.exclude(name__in=other.tags.values("name")), membership_id=other.pk)
     _copy_decisions(step, own, other)

@@ -15,6 +15,7 @@ from curation.intake.imports.retrying import retry_import
 from curation.intake.imports.sources import resume_source
 from curation.intake.imports.undoing import undo_import
 from curation.intake.models import Import, Source, Status
+from curation.visibility import imports_seen_by
 
 IMPORTS_A_PAGE = 10
 ROWS_A_PAGE = 100
@@ -34,7 +35,7 @@ class AddForm(forms.Form):
 
 
 def _import(request: HttpRequest, topic: Topic, import_id: int) -> Import:
-    return get_object_or_404(report.imports_seen_by(topic, request.user), pk=import_id)
+    return get_object_or_404(imports_seen_by(topic, request.user), pk=import_id)
 
 
 @topic_view("curator")
@@ -46,7 +47,7 @@ def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
             this_import = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
             return redirect("intake:import", topic.pk, this_import.pk)
         form.add_error("text", "Paste some identifiers, or choose files.")
-    earlier = report.imports_seen_by(topic, request.user).select_related("user").order_by("-pk")
+    earlier = imports_seen_by(topic, request.user).select_related("user").order_by("-pk")
     page = Paginator(earlier, IMPORTS_A_PAGE).get_page(request.GET.get("page"))
     imports = [(this_import, this_import.rows.counts()) for this_import in page]
     return render(request, "intake/add.html", {"topic": topic, "form": form, "page": page, "imports": imports})
@@ -82,7 +83,7 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
 @require_POST
 @topic_view("curator")
 def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpResponse:
-    source = get_object_or_404(Source, pk=source_id, in_import__in=report.imports_seen_by(topic, request.user))
+    source = get_object_or_404(Source, pk=source_id, in_import__in=imports_seen_by(topic, request.user))
     resume_source(source, request.POST.get("label_column", ""))
     return redirect("intake:import", topic.pk, source.in_import_id)
 

@@ -9,10 +9,11 @@ from django.shortcuts import render
 
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
-from curation.intake.imports.report import imports_seen_by
+from curation import visibility
 from curation.intake.imports.undoing import removed_papers
 from curation.intake.merging.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
+from curation.visibility import imports_seen_by
 from documents.fetching.models import Lookup
 from documents.models import Paper
 
@@ -49,7 +50,7 @@ def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
 @topic_view("curator")
 def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The best first, unless scores are hidden from this curator."""
-    is_blind = topic.is_blind_for(request.user)
+    is_blind = visibility.is_blind(topic, request.user)
     seen = Paper.objects.filter(Q(has_pdf=True) | Q(panel_mask__gt=0))
     memberships = topic.papers.exclude(paper__in=seen)
     if is_blind:

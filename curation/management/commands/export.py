@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from classification.management.topics import topic_named
 from curation.listing.export import FORMATS
-from curation.listing.ranking import seen_by
+from curation.visibility import seen_by
 from jobs.command import DatabaseCommand
 
 

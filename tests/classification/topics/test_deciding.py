@@ -16,7 +16,7 @@ def say(paper, user, verdict, **options):
     return batch
 
 
-def take_back(paper, batch):
+def undo_batch(paper, batch):
     count = undo(paper.topic, Decision.objects.filter(batch=batch), None)
     paper.refresh_from_db()
     return count
@@ -26,10 +26,10 @@ def test_a_new_decision_replaces_ones_own_and_undo_restores_it(paper, person):
     ann = person("curator")
     first, second = say(paper, ann, "relevant"), say(paper, ann, "irrelevant")
     assert (paper.decision, paper.disputed) == ("irrelevant", False)
-    assert take_back(paper, second) == 1
+    assert undo_batch(paper, second) == 1
     assert paper.decision == "relevant"
-    assert take_back(paper, second) == 0
-    take_back(paper, first)
+    assert undo_batch(paper, second) == 0
+    undo_batch(paper, first)
     assert (paper.decision, paper.decided_at) == ("", None)
     assert paper.decisions.count() == 4
 
@@ -40,7 +40,7 @@ def test_opposite_decisions_are_a_dispute_until_settled(paper, person):
     assert (paper.decision, paper.disputed) == ("maybe", True)
     settlement = say(paper, person("admin"), "relevant", settles=True)
     assert (paper.decision, paper.disputed) == ("relevant", False)
-    take_back(paper, settlement)
+    undo_batch(paper, settlement)
     assert paper.disputed
 
 

@@ -15,7 +15,7 @@ from curation.intake.imports.sources import read_source, resume_source
 from curation.intake.imports.undoing import bring_back, undo_import
 from curation.intake.models import Source
 from curation.listing.export import FORMATS
-from curation.listing.ranking import seen_by
+from curation.visibility import seen_by
 from documents.models import Paper
 from tests.curation.intake.reading import counts, decisions, the_paper
 from tests.literature import Article

@@ -1,0 +1,108 @@
+"""What a person may see of a topic, and in what order. Every rule of blind and closed topics is here.
+
+Lists, review, the API and exports all start from `seen_by`. Without a person, as in a command, nothing is hidden.
+"""
+
+from collections import Counter
+from typing import Any
+
+from django.db.models import Count, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+
+from classification.models import Decision, Membership, Origin, Person, Topic
+
+# Memberships, each with the `verdict`, `score` and `position` that the person may see.
+Papers = QuerySet[Any]
+
+UNDECIDED = "undecided"
+SCORE_FILTERS = ("side", "min_score", "max_score")
+
+
+def open_topics(user: Person) -> QuerySet[Topic]:
+    return Topic.objects.open_to(user)
+
+
+def is_blind(topic: Topic, user: Person | None) -> bool:
+    """Whether scores and all that colleagues have decided are hidden, and anything worked out from them."""
+    return topic.blind and user is not None and not user.has_perm("role.admin")
+
+
+def seen_by(topic: Topic, user: Person | None = None) -> Papers:
+    return _as_seen(topic.papers, topic, user)
+
+
+def seen_by_id(topic: Topic, user: Person | None) -> Papers:
+    """For reading the topic's memberships by their ids. Told the topic too, SQLite would read all of it each time."""
+    return _as_seen(Membership.objects.filter(removed=False), topic, user)
+
+
+def _as_seen(papers: Papers, topic: Topic, user: Person | None) -> Papers:
+    if user is None or not is_blind(topic, user):
+        return papers.alias(verdict=F("decision"), score=F("prediction__score"), position=F("prediction__place"))
+    latest = own_decisions(user).filter(membership=OuterRef("pk")).values("verdict")[:1]
+    # The model has learned the colleagues' answers, so its order would give them away.
+    return papers.alias(
+        verdict=Coalesce(Subquery(latest), Value("")), score=Value(None, FloatField()), position=F("lottery")
+    )
+
+
+def has_verdict(topic: Topic, user: Person | None, verdict: str) -> Q:
+    """Empty means undecided. In a blind topic this starts from the person's few decisions, not from every paper."""
+    if user is None or not is_blind(topic, user):
+        return Q(decision=verdict)
+    if not verdict:
+        return ~Q(pk__in=own_decisions(user).values("membership"))
+    return Q(pk__in=latest_own_decisions(user).filter(verdict=verdict).values("membership"))
+
+
+def own_decisions(user: Person) -> Any:
+    """The latest first. An import's labels are not the opinion of whoever made the import."""
+    own = Decision.objects.not_undone().filter(user=user.pk).exclude(origin=Origin.IMPORTED)
+    return own.order_by("-created_at", "-pk")
+
+
+def latest_own_decisions(user: Person) -> Any:
+    own = own_decisions(user)
+    return own.filter(pk=Subquery(own.filter(membership=OuterRef("membership")).values("pk")[:1]))
+
+
+def decision_counts(topic: Topic, user: Person | None) -> dict[str, int]:
+    if user is None or not is_blind(topic, user):
+        counts = Counter(dict(topic.papers.values_list("decision").annotate(Count("pk"))))
+    else:
+        own = latest_own_decisions(user).filter(membership__topic=topic, membership__removed=False)
+        counts = Counter(dict(own.order_by().values_list("verdict").annotate(Count("pk"))))
+        counts[""] = topic.papers.count() - counts.total()
+    return {"all": counts.total(), UNDECIDED: counts.pop("", 0), **counts}
+
+
+def is_disputed(topic: Topic, user: Person, membership: Membership) -> bool:
+    return membership.disputed and not is_blind(topic, user)
+
+
+def cutoff_seen_by(topic: Topic, user: Person) -> float | None:
+    return None if is_blind(topic, user) else topic.cutoff
+
+
+def hidden_filters(topic: Topic, user: Person | None) -> tuple[str, ...]:
+    """Those that are not offered, since they could tell nothing."""
+    return SCORE_FILTERS if is_blind(topic, user) else ()
+
+
+def only_own(rows: QuerySet[Any], topic: Topic, user: Person | None) -> QuerySet[Any]:
+    """Of rows that have a `user` and could tell what that person thinks of a paper, those that may be seen."""
+    return rows.filter(user=user.pk) if user is not None and is_blind(topic, user) else rows
+
+
+def visible_decisions(topic: Topic, membership: Membership, user: Person) -> list[Decision]:
+    steps = only_own(membership.decisions.select_related("user", "undoes").order_by("created_at", "pk"), topic, user)
+    return list(steps.exclude(origin=Origin.IMPORTED) if is_blind(topic, user) else steps)
+
+
+def visible_notes(topic: Topic, membership: Membership, user: Person) -> list[Any]:
+    return list(only_own(membership.notes.select_related("user").order_by("pk"), topic, user))
+
+
+def imports_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:
+    """An import's rows, and often its very name, tell how its papers were labelled."""
+    return only_own(topic.imports.all(), topic, user)
