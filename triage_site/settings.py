@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "triage_site.accounts",
     "curation",
     "curation.intake",
+    "curation.routing",
     "classification",
     "documents",
     "documents.fetching",

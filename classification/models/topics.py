@@ -54,6 +54,17 @@ class Topic(models.Model):
     highlight_words = models.TextField(
         blank=True, max_length=5000, help_text="Marked wherever they occur. One word or phrase a line; embry* works."
     )
+    stages = models.TextField(
+        default="to curate\nin progress\ncurated",
+        max_length=5000,
+        help_text="What an accepted paper goes through, one a line. It starts at the first and is curated at the last.",
+    )
+    rejection_reasons = models.TextField(
+        "reasons for rejection",
+        blank=True,
+        max_length=5000,
+        help_text="Up to nine, one a line. In Review, the keys 1 to 9 reject a paper for that reason.",
+    )
     blind = models.BooleanField("hide scores and other people's decisions from curators", default=False)
     archived = models.BooleanField(default=False, help_text="An archived topic can be read but not changed.")
     model = models.ForeignKey("TrainedModel", models.PROTECT, null=True, blank=True, related_name="+")
@@ -80,6 +91,10 @@ class Topic(models.Model):
     @property
     def cutoff(self) -> float | None:
         return self.model.cutoff if self.model else None
+
+    @property
+    def stage_names(self) -> list[str]:
+        return self.stages.splitlines()
 
     def may_be_curated_by(self, user: Person) -> bool:
         return user.has_perm("role.curator") and not self.archived

@@ -1,0 +1,110 @@
+"""Handing papers on: the only writer of their stage, assignee, priority and accession, and of the history of those."""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from classification.models import Membership, Topic
+from classification.models.topics import folded
+from classification.topics.locking import locked_memberships
+from curation.routing.models import MAX_VALUE_LENGTH, Change, Handling, Priority
+from jobs.chunks import chunks
+
+Kind = Change.Kind
+FIELDS = (Kind.STAGE, Kind.ASSIGNEE, Kind.PRIORITY, Kind.ACCESSION)
+
+
+def set_handling(
+    topic: Topic,
+    field: str,
+    values: Mapping[int, str],
+    user_id: int | None,
+    *,
+    batch: uuid.UUID | None = None,
+    imported: bool = False,
+    dates: Mapping[int, datetime] | None = None,
+) -> int:
+    """Give one of FIELDS a value for each membership id, and say how many papers that changed.
+
+    A sheet's history is `imported`: it did not happen today, but on its `dates` or on no known day.
+    """
+    spellings = {typed: spelled(topic, field, typed) for typed in set(values.values())}
+    count = 0
+    for some in chunks(sorted(values)):
+        with locked_memberships(some) as current:
+            now = None if imported else timezone.now()
+            wanted = {
+                membership: (spellings[values[pk]], (dates or {}).get(pk, now))
+                for pk, membership in current.items()
+                if membership.topic_id == topic.pk
+            }
+            count += _write(topic, field, wanted, user_id=user_id, batch=batch, imported=imported)
+    return count
+
+
+def take_back(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
+    """Restore what a batch replaced, except where someone has changed it again since."""
+    count = 0
+    made = Change.objects.filter(batch=batch, topic=topic, kind__in=FIELDS)
+    for some in chunks(sorted(set(made.values_list("membership", flat=True)))):
+        with locked_memberships(some) as current:
+            for field in FIELDS:
+                history = Change.objects.filter(membership__in=current.values(), kind=field).order_by("pk")
+                latest = {change.membership_id: change for change in history}
+                wanted = {
+                    membership: (change.before, None)
+                    for membership in current.values()
+                    if (change := latest.get(membership.pk)) and change.batch == batch
+                }
+                count += _write(topic, field, wanted, user_id=user_id)
+    return count
+
+
+def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, datetime | None]], **shared: object) -> int:
+    stored = Handling.objects.in_bulk([membership.pk for membership in wanted])
+    unset = topic.stage_names[0] if field == Kind.STAGE else ""
+    rows, changes = [], []
+    for membership, (value, date) in wanted.items():
+        row = stored.get(membership.pk) or Handling(membership=membership)
+        before = getattr(row, field)
+        if (before or unset) != (value or unset):
+            setattr(row, field, value)
+            row.staged_at = date if field == Kind.STAGE else row.staged_at
+            rows.append(row)
+            about = {"topic": topic, "membership": membership, "paper_id": membership.paper_id}
+            changes.append(Change(kind=field, value=value or unset, before=before, **about, **shared))
+    Handling.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["membership"], update_fields=[str(field), "staged_at"]
+    )
+    return len(Change.objects.bulk_create(changes))
+
+
+def spelled(topic: Topic, field: str, typed: str) -> str:
+    """A value as it is stored, whatever its letter case. One that cannot be stored raises a ValidationError."""
+    value = " ".join(typed.split())
+    if len(value) > MAX_VALUE_LENGTH:
+        raise ValidationError(f"The {field} can have {MAX_VALUE_LENGTH} characters.")
+    if not value or field == Kind.ACCESSION:
+        return value
+    if field == Kind.ASSIGNEE:
+        accounts = get_user_model().objects.filter(username__iexact=value)
+        return accounts.values_list("username", flat=True).first() or value
+    names = topic.stage_names if field == Kind.STAGE else [label.lower() for label in Priority.labels]
+    for name in names:
+        if folded(name) == folded(value):
+            return name if field == Kind.STAGE or name in Priority.values else Priority.NORMAL.value
+    raise ValidationError(f"“{value}” is no {field} here. Choose from: {', '.join(names)}.")
+
+
+def add_stages(topic: Topic, names: Iterable[str]) -> None:
+    """Those of a sheet that the topic lacks. They go before the last stage, which is the one that means "curated"."""
+    *earlier, last = topic.stage_names
+    for name in names:
+        if folded(name) and folded(name) not in map(folded, [*earlier, last]):
+            earlier.append(spelled(topic, Kind.ACCESSION, name))
+    topic.stages = "\n".join([*earlier, last])
+    topic.save(update_fields=["stages"])
