@@ -30,21 +30,12 @@ class JobFailed(Exception):
     """An expected failure, with a message for users. Trying again would not help."""
 
 
-class TryLater(Exception):
-    """Something outside is away for now. This does not use up an attempt."""
-
-    def __init__(self, message: str, delay: timedelta) -> None:
-        super().__init__(message)
-        self.delay = delay
-
-
 @dataclass(frozen=True)
 class JobType:
     function: Callable[..., None]
     queue: Queue
     batch: int = 1  # above 1, the arguments of up to this many waiting jobs are joined into one call
     every: timedelta | None = None
-    gathers: bool = False  # wakes no worker but waits for the scheduler's next tick, so that one run serves many calls
     on_failure: Callable[..., None] | None = None  # called with the message, then the job's arguments
     warm_up: Callable[[], object] | None = None  # called when a worker of the queue starts
     subject: Callable[..., object] | None = None  # given the job's arguments, names for an admin what it works on
@@ -79,7 +70,7 @@ class JobType:
             Job.objects.create(
                 name=self.name, args=args, key=self.key(*args), queue=self.queue, priority=priority, run_after=run_after
             )
-        if not delay and not self.gathers:
+        if not delay:
             transaction.on_commit(lambda: wake(self.queue), robust=True)
 
 

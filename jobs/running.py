@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from jobs.models import PRESUMED_DEAD_AFTER, Job, JobQuerySet, Queue
 from jobs.processes import heartbeat, is_known_dead, process_name
-from jobs.registry import JobFailed, TryLater, job_types, running_job
+from jobs.registry import JobFailed, job_types, running_job
 from jobs.waking import wake
 
 MAX_ATTEMPTS = 3
@@ -61,8 +61,6 @@ def run_next(queues: Sequence[str] = Queue.values) -> bool:
     try:
         with heartbeat(lambda: ours.update(heartbeat_at=timezone.now())):
             job_types()[first.name](*(arg for job in jobs for arg in job.args))
-    except TryLater as wait:
-        record(put_back, ours, str(wait), wait.delay)
     except JobFailed as failure:
         record(give_up, ours, str(failure))
     except KeyboardInterrupt:
@@ -95,9 +93,9 @@ def finish(jobs: JobQuerySet) -> None:
     jobs.update(state=Job.State.DONE, finished_at=timezone.now(), error="")
 
 
-def put_back(jobs: JobQuerySet, reason: str, delay: timedelta = timedelta()) -> None:
+def put_back(jobs: JobQuerySet, reason: str) -> None:
     """Let running jobs wait again without counting this attempt."""
-    jobs.update(state=Job.State.WAITING, attempts=F("attempts") - 1, error=reason, run_after=timezone.now() + delay)
+    jobs.update(state=Job.State.WAITING, attempts=F("attempts") - 1, error=reason, run_after=timezone.now())
 
 
 def retry_or_give_up(jobs: JobQuerySet, reason: str, delay: timedelta = timedelta()) -> None:

@@ -57,7 +57,7 @@ def topic_name(topic_id: int) -> str:
     return Topic.objects.get(pk=topic_id).name
 
 
-@job(Queue.RANKING, gathers=True, warm_up=model_files.warm_up, subject=topic_name)
+@job(Queue.RANKING, warm_up=model_files.warm_up, subject=topic_name)
 def rescore(topic_id: int) -> None:
     model = _model_in_use(topic_id)
     try:

@@ -54,7 +54,7 @@ def set_batch_aside(message: str, want: str, awaited: bool) -> None:
     start_lookups()
 
 
-@job(Queue.FETCH, gathers=True, on_failure=set_batch_aside)
+@job(Queue.FETCH, on_failure=set_batch_aside)
 def look_up(want: str, awaited: bool) -> None:
     step, deadline = STEPS[want][0], time.monotonic() + TURN_SECONDS
     while time.monotonic() < deadline and (lookups := next_batch(want, awaited)):

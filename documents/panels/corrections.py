@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -11,7 +12,7 @@ from documents.models import Figure, PaperFile
 from documents.summary import summarise
 
 
-def correct(panel_id: int, panel_type: str, user: Any) -> Figure:
+def correct(panel_id: int, panel_type: str, user: AbstractBaseUser) -> Figure:
     """Choosing the type that the model gave confirms it, which counts as a correction too."""
     return _change(panel_id, type=panel_type, corrected_by=user, corrected_at=timezone.now())
 
@@ -25,7 +26,7 @@ def _change(panel_id: int, **columns: Any) -> Figure:
     """Raises Figure.DoesNotExist if the panel is gone, as it is once its paper has been read again."""
     figure = locked_figure(Figure.objects.get(panels=panel_id))
     figure.panels.filter(pk=panel_id).update(**columns)
-    respell(figure)
+    refresh_figure_word(figure)
     return figure
 
 
@@ -35,7 +36,7 @@ def locked_figure(figure: Figure) -> Figure:
     return Figure.objects.get(pk=figure.pk)
 
 
-def respell(figure: Figure) -> None:
+def refresh_figure_word(figure: Figure) -> None:
     """Bring the Figure-word, and the paper's summary, into line with the panels."""
     figure.figure_word = figure_word(figure.panels.values_list("type", flat=True))
     figure.save(update_fields=["figure_word"])

@@ -12,7 +12,7 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 from documents.extraction import results
 from documents.figures import prediction
 from documents.models import Figure, Panel, PanelModel
-from documents.panels.corrections import locked_figure, respell
+from documents.panels.corrections import locked_figure, refresh_figure_word
 from documents.panels.current import current_name, current_typer
 from documents.storage import load
 from jobs.models import Job, Priority, Queue
@@ -87,4 +87,4 @@ def save_types(figure: Figure, found: list[results.Panel], model_name: str) -> N
         unless_corrected = Case(When(corrected_at=None, then=Value(typed.type)), default=F("type"))
         locked.panels.filter(pk=panel.pk).update(type=unless_corrected, **prediction(typed, model_name))
     if list(locked.panels.values_list("type")) != types_before:
-        respell(locked)
+        refresh_figure_word(locked)

@@ -7,7 +7,7 @@ from django.db import OperationalError, connection, transaction
 
 from jobs import running
 from jobs.models import Job, Priority, Queue
-from jobs.registry import JobFailed, TryLater, report_progress
+from jobs.registry import JobFailed, report_progress
 from jobs.running import MAX_ATTEMPTS, cancel, claim, retry, run_next, work_off
 
 
@@ -80,17 +80,13 @@ def test_one_bad_input_does_not_fail_the_rest_of_its_batch(declare, make_due):
     assert failures == [("Failed 3 times. ZeroDivisionError: division by zero", 0)]
 
 
-@pytest.mark.parametrize(
-    ("error", "outcome"),
-    [(JobFailed("No use."), ("failed", 1)), (TryLater("No use.", timedelta(minutes=1)), ("waiting", 0))],
-)
-def test_an_expected_failure_is_final_and_a_wait_is_free(declare, error, outcome):
+def test_an_expected_failure_is_final(declare):
     def fail():
-        raise error
+        raise JobFailed("No use.")
 
     declare(fail).enqueue()
     work_off()
-    assert (outcomes(), Job.objects.get().error) == ([outcome], "No use.")
+    assert (outcomes(), Job.objects.get().error) == ([("failed", 1)], "No use.")
 
 
 def test_ctrl_c_does_not_use_up_a_try(declare):

@@ -114,11 +114,3 @@ def test_a_container_is_healthy_only_while_a_process_of_its_own_beats(neighbour)
     Worker.objects.update(heartbeat_at=LONG_AGO)
     with pytest.raises(CommandError, match="recent heartbeat"):
         call_command("check_heartbeat")
-
-
-def test_calls_that_gather_wait_for_the_scheduler(declare, neighbour, messages, django_capture_on_commit_callbacks):
-    with django_capture_on_commit_callbacks(execute=True):
-        declare(lambda: None, gathers=True).enqueue()
-    assert messages() == 0
-    scheduler.wake_idle_workers()
-    assert messages() == 1

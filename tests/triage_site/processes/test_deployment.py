@@ -66,7 +66,7 @@ def test_the_compose_commands_work_with_no_shared_disk(postgres, redis, tmp_path
             for pdf in [team.new_pdf() for _ in range(4)]:
                 team.upload("paper.pdf", pdf)
             team.wait_for_the_work()
-            return len(web.query("SELECT DISTINCT process FROM jobs_job WHERE name LIKE '%.read_file'")) == 2
+            return len(web.query("SELECT DISTINCT process FROM jobs_job WHERE name = 'read_file'")) == 2
 
         web.wait_until(both_have_read, "both workers to get a PDF")
         team.assert_nothing_lost_or_doubled()

@@ -183,5 +183,5 @@ def test_serve_stopped_in_mid_paper_leaves_nothing_running_and_resumes(team, sit
         site.wait_until(lambda: not is_listening(site.port), "the port to be free")
     site.serve()
     team.assert_nothing_lost_or_doubled()
-    assert site.query("SELECT attempts FROM jobs_job WHERE name LIKE '%.read_file' ORDER BY id")[-1] == (1,)
+    assert site.query("SELECT attempts FROM jobs_job WHERE name = 'read_file' ORDER BY id")[-1] == (1,)
     assert "0 missing, 0 damaged" in site.run("verify").stderr

@@ -8,8 +8,8 @@ from django.core.management import CommandError, CommandParser
 
 from documents.models import Paper
 from jobs.command import DatabaseCommand
-from triage_site.care.archive import ArchiveError, read_manifest
-from triage_site.care.backup import write_backup
+from triage_site.backups.archive import ArchiveError, read_manifest
+from triage_site.backups.writing import write_backup
 
 
 class Command(DatabaseCommand):

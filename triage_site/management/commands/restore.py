@@ -8,8 +8,8 @@ from django.core.management import CommandError, CommandParser
 from django.db import IntegrityError
 
 from jobs.command import DatabaseCommand
-from triage_site.care.archive import ArchiveError
-from triage_site.care.restore import restore
+from triage_site.backups.archive import ArchiveError
+from triage_site.backups.restoring import restore
 
 DAMAGE = (BadZipFile, zlib.error, KeyError, ValueError, ValidationError, IntegrityError, SuspiciousFileOperation)
 

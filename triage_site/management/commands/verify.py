@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from jobs.command import DatabaseCommand
-from triage_site.care.files import Fault, fault_of, files_in_storage, files_in_use
+from triage_site.backups.files import Fault, fault_of, files_in_storage, files_in_use
 
 
 class Command(DatabaseCommand):

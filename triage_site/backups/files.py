@@ -9,7 +9,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from documents.storage import StoredName
-from triage_site.care.tables import columns_of, tables
+from triage_site.backups.tables import columns_of, tables
 
 
 class Fault(StrEnum):

@@ -17,10 +17,10 @@ from documents.storage import store
 from jobs.models import Job, Queue
 from jobs.running import claim
 from tests.factories import add_figure, add_papers
-from triage_site.care import backup
-from triage_site.care.files import files_in_storage
-from triage_site.care.restore import delete_files, empty_tables
-from triage_site.care.tables import tables
+from triage_site.backups import writing
+from triage_site.backups.files import files_in_storage
+from triage_site.backups.restoring import delete_files, empty_tables
+from triage_site.backups.tables import tables
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -92,13 +92,13 @@ def test_a_job_that_was_running_waits_again_after_a_restore(papers, tmp_path):
 
 
 def test_curators_go_on_during_a_backup_which_holds_one_moment(papers, topic, tmp_path, monkeypatch):
-    before, copy_table = everything(), backup.copy_table
+    before, copy_table = everything(), writing.copy_table
 
     def decide_and_copy(*arguments):
         meanwhile(lambda: decide(topic, {papers[1].pk: "irrelevant"}, None))
         return copy_table(*arguments)
 
-    monkeypatch.setattr(backup, "copy_table", decide_and_copy)
+    monkeypatch.setattr(writing, "copy_table", decide_and_copy)
     run("backup", tmp_path / "backup.zip")
     assert Decision.objects.count() == 1 + len(tables())
     wipe()
@@ -107,13 +107,13 @@ def test_curators_go_on_during_a_backup_which_holds_one_moment(papers, topic, tm
 
 
 def test_a_model_that_is_replaced_just_as_a_backup_begins_is_not_missed(topic, tmp_path, monkeypatch):
-    model, copy_file = TrainedModel.objects.create(topic=topic, content=store(b"old", ".skops")), backup.copy_file
+    model, copy_file = TrainedModel.objects.create(topic=topic, content=store(b"old", ".skops")), writing.copy_file
 
     def refit():
         TrainedModel.objects.update(content=store(b"new", ".skops"))
         default_storage.delete(model.content)
 
-    monkeypatch.setattr(backup, "copy_file", lambda *arguments: meanwhile(refit) or copy_file(*arguments))
+    monkeypatch.setattr(writing, "copy_file", lambda *arguments: meanwhile(refit) or copy_file(*arguments))
     run("backup", tmp_path / "backup.zip")
     wipe()
     run("restore", tmp_path / "backup.zip")

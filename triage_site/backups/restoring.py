@@ -17,9 +17,9 @@ from jobs.command import migrate_if_needed
 from jobs.models import Job
 from jobs.running import put_back
 from triage_site.accounts.models import User
-from triage_site.care.archive import FILES, VERSION, ArchiveError, Manifest, read_manifest, rows_member
-from triage_site.care.backup import last_migrations
-from triage_site.care.tables import Table, columns_of, label_of, load_rows, tables
+from triage_site.backups.archive import FILES, VERSION, ArchiveError, Manifest, read_manifest, rows_member
+from triage_site.backups.tables import Table, columns_of, label_of, load_rows, tables
+from triage_site.backups.writing import last_migrations
 
 TOO_NEW = "It was written by a newer release of Figtriage. Upgrade this installation first."
 

@@ -11,9 +11,9 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from jobs.chunks import chunks
-from triage_site.care.archive import FILES, FORMAT, MANIFEST, VERSION, Manifest, TableEntry, rows_member
-from triage_site.care.files import Fault, files_in_use, is_intact
-from triage_site.care.tables import Table, columns_of, dump_rows, label_of, snapshot, tables
+from triage_site.backups.archive import FILES, FORMAT, MANIFEST, VERSION, Manifest, TableEntry, rows_member
+from triage_site.backups.files import Fault, files_in_use, is_intact
+from triage_site.backups.tables import Table, columns_of, dump_rows, label_of, snapshot, tables
 
 MAX_STARTS = 3
 
