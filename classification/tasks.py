@@ -10,7 +10,7 @@ from jobs.models import Queue
 from jobs.registry import job
 
 
-@job(Queue.RANKING, every=timedelta(hours=1))
+@job(Queue.FETCH, every=timedelta(hours=1))
 def check_scores() -> None:
     """Makes up for scoring that was cancelled or gave up, and finds the models that an upgrade has broken."""
     for topic_id in Topic.objects.filter(archived=False).values_list("pk", flat=True):

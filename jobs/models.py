@@ -72,20 +72,27 @@ class Job(models.Model):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def beating(self) -> "WorkerQuerySet":
-        return self.filter(heartbeat_at__gt=timezone.now() - PRESUMED_DEAD_AFTER)
+        return self.filter(heartbeat_at__gt=timezone.now() - PRESUMED_DEAD_AFTER).exclude(state=Worker.State.GONE)
 
     def alive(self) -> "WorkerQuerySet":
         return self.beating().exclude(queue=SCHEDULER)
 
     def idle(self) -> "WorkerQuerySet":
-        return self.alive().exclude(process__in=Job.objects.running().values("process"))
+        busy = Job.objects.running().values("process")
+        return self.alive().filter(state=Worker.State.SERVING).exclude(process__in=busy)
 
 
 class Worker(models.Model):
     """A process that serves a queue, or the scheduler."""
 
+    class State(models.TextChoices):
+        SERVING = "serving"
+        ON_CALL = "on_call"  # the process is `serve`, which starts a worker when the queue has work
+        GONE = "gone"
+
     process = models.CharField(max_length=300)
     queue = models.CharField(max_length=20, choices=[*Queue.choices, (SCHEDULER, "Scheduler")])
+    state = models.CharField(max_length=10, choices=State, default=State.SERVING)
     heartbeat_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()

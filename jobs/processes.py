@@ -75,5 +75,6 @@ def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
         stopped.set()
 
 
-def report_alive(queue: str) -> None:
-    Worker.objects.update_or_create(process=process_name(), queue=queue, defaults={"heartbeat_at": timezone.now()})
+def report_alive(queue: str, state: str = Worker.State.SERVING) -> None:
+    beat = {"state": state, "heartbeat_at": timezone.now()}
+    Worker.objects.update_or_create(process=process_name(), queue=queue, defaults=beat)

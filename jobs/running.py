@@ -3,13 +3,14 @@
 import logging
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 import tenacity
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from jobs.models import PRESUMED_DEAD_AFTER, Job, JobQuerySet, Queue
@@ -25,29 +26,42 @@ logger = logging.getLogger(__name__)
 
 
 def claim(queues: Sequence[str]) -> list[Job]:
-    """Take the most urgent due job, and others of its kind if they can share a call."""
+    """Take the most urgent due job, and others of its kind if they can share a call. Twins never run side by side."""
     running = Job.objects.running()
     due = Job.objects.due().filter(queue__in=queues).exclude(key__in=running.values("key")).order_by("priority", "id")
-    while first := due.first():
-        chosen = [first.pk]
-        job_type = job_types().get(first.name)
+    if not due.exists():  # the usual answer, which takes no lock
+        return []
+    with one_claim_at_a_time():
+        # A locked job is being asked for again, by a transaction whose changes it must see. It has its turn later.
+        free = due.select_for_update(skip_locked=True)
+        if not (first := free.first()):
+            return []
+        chosen, job_type = [first], job_types().get(first.name)
         # A job that has failed before runs alone, so that one bad input cannot take others down with it.
         if job_type and job_type.batch > 1 and first.attempts == 0:
-            alike = due.filter(name=first.name, priority=first.priority, attempts=0)
-            chosen = list(alike.values_list("pk", flat=True)[: job_type.batch])
-        token = uuid.uuid4()
-        if Job.objects.filter(pk__in=chosen, state=Job.State.WAITING).update(
+            alike = free.filter(name=first.name, priority=first.priority, attempts=0)[: job_type.batch]
+            chosen = list({job.key: job for job in alike}.values())
+        ids, token = [job.pk for job in chosen], uuid.uuid4()
+        if first.attempts == 0:  # twins that were queued at one instant are all served by this run
+            twins = free.filter(key__in=[job.key for job in chosen]).exclude(pk__in=ids)
+            Job.objects.filter(pk__in=list(twins.values_list("pk", flat=True))).delete()
+        Job.objects.filter(pk__in=ids).update(
             state=Job.State.RUNNING,
             claim=token,
             process=process_name(),
             attempts=F("attempts") + 1,
             heartbeat_at=timezone.now(),
-        ):
-            claimed = list(Job.objects.filter(claim=token).order_by("id"))
-            if first.attempts == 0:  # twins that were queued at one instant are all served by this run
-                Job.objects.due().filter(key__in=[job.key for job in claimed]).delete()
-            return claimed
-    return []
+        )
+        return list(Job.objects.filter(claim=token).order_by("id"))
+
+
+@contextmanager
+def one_claim_at_a_time() -> Iterator[None]:
+    """Or two workers could each take one of two twins. SQLite has one writer in any case."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('claiming a job'))")
+        yield
 
 
 def run_next(queues: Sequence[str] = Queue.values) -> bool:
@@ -133,11 +147,9 @@ def retry(jobs: JobQuerySet) -> int:
 def abandoned() -> JobQuerySet:
     """Running jobs whose process has died or fallen silent."""
     running = Job.objects.running()
-    silent_since = timezone.now() - PRESUMED_DEAD_AFTER
-    claims = running.values_list("claim", "process", "heartbeat_at")
-    return running.filter(
-        claim__in=[token for token, process, beat in claims if is_known_dead(process) or (beat and beat < silent_since)]
-    )
+    dead = [process for process in set(running.values_list("process", flat=True)) if is_known_dead(process)]
+    # Asked anew by each update, so that a job that has beaten meanwhile is left alone.
+    return running.filter(Q(process__in=dead) | Q(heartbeat_at__lt=timezone.now() - PRESUMED_DEAD_AFTER))
 
 
 def rescue_abandoned() -> None:

@@ -35,11 +35,19 @@ def wake_idle_workers() -> None:
             send_message(queue)
 
 
+def mark_the_gone() -> None:
+    """Each queue keeps its last, to show when it was seen."""
+    alive = [worker.pk for worker in Worker.objects.beating() if not is_known_dead(worker.process)]
+    gone = list(Worker.objects.exclude(pk__in=alive).order_by("heartbeat_at"))
+    if any(worker.state != Worker.State.GONE for worker in gone):
+        last = {worker.queue: worker.pk for worker in gone}.values()
+        Worker.objects.filter(pk__in=last).update(state=Worker.State.GONE)
+        Worker.objects.filter(pk__in=[worker.pk for worker in gone]).exclude(pk__in=last).delete()
+
+
 def clear_up_after_the_dead() -> None:
     locks = locks_of_the_dead()
-    alive = {worker.pk for worker in Worker.objects.beating() if not is_known_dead(worker.process)}
-    if dead := set(Worker.objects.values_list("pk", flat=True)) - alive:
-        Worker.objects.filter(pk__in=dead).delete()
+    mark_the_gone()
     rescue_abandoned()
     for lock in locks:
         lock.unlink(missing_ok=True)

@@ -28,6 +28,13 @@ def stored_secret() -> str:
         return path.read_text()
 
 
+def whole_number(name: str, default: int) -> int:
+    value = env(name) or str(default)
+    if not value.isdecimal():
+        raise SystemExit(f"{name} must be a whole number, not {value}")
+    return int(value)
+
+
 SECRET_KEY = env("FIGTRIAGE_SECRET_KEY") or stored_secret()
 
 # With a public address we are a server behind a TLS proxy; without one, a program on someone's own machine.
@@ -130,6 +137,7 @@ else:
     }
 
 JOBS_CELERY_APP = "triage_site.celery.app"
+WORKER_IDLE_SECONDS = whole_number("FIGTRIAGE_WORKER_IDLE_SECONDS", 180)
 REDIS_URL = env("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or f"sqlite:///{HOME / 'broker.sqlite3'}"
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "jobs.transport:Transport"

@@ -11,7 +11,6 @@ from typing import Any, Self
 
 from django.core.management import CommandError
 
-CHECK_SECONDS = 1
 SECONDS_BETWEEN_RESTARTS = 20  # a command that cannot start must not keep a core busy with trying
 # Waits for its input to close, which happens however we end, even by kill -9; then kills its whole process group.
 WATCHDOG = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
@@ -23,6 +22,8 @@ class Supervisor:
     def __init__(self) -> None:
         self.watchdog = subprocess.Popen(WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         self.children: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self.not_before: dict[tuple[str, ...], float] = {}
+        self.let_go: set[tuple[str, ...]] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -34,13 +35,14 @@ class Supervisor:
             child.kill()
             child.wait()
 
-    def start(self, *command: str) -> None:
+    def start(self, *command: str, stdout: int | None = subprocess.DEVNULL) -> None:
         # One thread each: the processes already fill the cores.
         environment = {"OMP_NUM_THREADS": "1", **os.environ}
         self.children[command] = subprocess.Popen(
             [sys.executable, sys.argv[0], *command],
             env=environment,
             stdin=subprocess.DEVNULL,
+            stdout=stdout,
             process_group=self.watchdog.pid,
         )
 
@@ -51,12 +53,21 @@ class Supervisor:
             time.sleep(0.05)
         raise CommandError("The web server did not start; its error is above.")
 
-    def keep_alive(self) -> None:
-        not_before = dict.fromkeys(self.children, 0.0)
-        while True:
-            time.sleep(CHECK_SECONDS)
-            for command, child in self.children.items():
-                if child.poll() is not None and time.monotonic() > not_before[command]:
-                    not_before[command] = time.monotonic() + SECONDS_BETWEEN_RESTARTS
-                    logger.warning("`%s` ended with status %s; starting it again", " ".join(command), child.returncode)
-                    self.start(*command)
+    def keep_running(self, *command: str) -> None:
+        if self.is_running(*command) or time.monotonic() < self.not_before.get(command, 0):
+            return
+        if command in self.children and command not in self.let_go:
+            self.not_before[command] = time.monotonic() + SECONDS_BETWEEN_RESTARTS
+            status = self.children[command].returncode
+            logger.warning("`%s` ended with status %s; starting it again", " ".join(command), status)
+        self.let_go.discard(command)
+        self.start(*command)
+
+    def stop(self, *command: str) -> None:
+        """Ask it to end once its work in hand is done."""
+        if self.is_running(*command) and command not in self.let_go:
+            self.let_go.add(command)
+            self.children[command].terminate()
+
+    def is_running(self, *command: str) -> bool:
+        return command in self.children and self.children[command].poll() is None

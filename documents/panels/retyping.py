@@ -44,7 +44,7 @@ def is_under_way() -> bool:
     return Job.objects.unfinished().filter(name=retype_panels.name).exists()
 
 
-@job(Queue.PANELS, every=timedelta(minutes=10))
+@job(Queue.FETCH, every=timedelta(minutes=10))
 def resume_retyping() -> None:
     """Notices the new weights of a release, and panels that an earlier round did not reach."""
     if outdated_panels().exists() and not is_under_way():

@@ -170,3 +170,40 @@ def test_workers_that_race_never_share_a_job(declare):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(worker, range(4)))
     assert sorted(done) == list(range(60))
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("has_a_twin", [False, True])
+def test_a_job_that_is_being_asked_for_again_holds_up_no_worker_and_runs_afterwards(declare, has_a_twin):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time.")
+    done = []
+    note = declare(lambda word: done.append(word))
+    note.enqueue("asked again")
+    note.enqueue("other")
+    with ThreadPoolExecutor(1) as other, transaction.atomic():
+        note.enqueue("asked again")
+        if has_a_twin:
+            other.submit(note.enqueue, "asked again").result(timeout=60)
+        other.submit(lambda: (work_off(), connection.close())).result(timeout=60)
+        assert done == ["other"] + ["asked again"] * has_a_twin
+    work_off()
+    assert done == ["other"] + ["asked again"] * (1 + has_a_twin)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_that_race_never_each_take_a_twin(declare):
+    nothing, start = declare(lambda _: None), threading.Barrier(4)
+    Job.objects.bulk_create(
+        Job(name=nothing.name, args=[n // 4], key=nothing.key(n // 4), queue=Queue.PDF, attempts=1) for n in range(80)
+    )
+
+    def worker(_):
+        start.wait()
+        while claim([Queue.PDF]):
+            pass
+        connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(worker, range(4)))
+    assert sorted(Job.objects.running().values_list("args", flat=True)) == [[n] for n in range(20)]

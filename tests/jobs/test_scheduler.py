@@ -44,11 +44,11 @@ def test_the_job_of_a_killed_process_is_rescued_at_once(declare, neighbour):
     declare(lambda: None).enqueue()
     run_on(neighbour.name)
     scheduler.clear_up_after_the_dead()
-    assert (state(), Worker.objects.count()) == ("running", 1)
+    assert (state(), Worker.objects.alive().count()) == ("running", 1)
     neighbour.kill()
     neighbour.wait()
     scheduler.clear_up_after_the_dead()
-    assert (state(), Worker.objects.count()) == ("waiting", 0)
+    assert (state(), Worker.objects.alive().count()) == ("waiting", 0)
     assert not (lock_folder() / neighbour.name).exists()
 
 
