@@ -1,5 +1,7 @@
 """Stored files, served through the record that owns them and so only after a login."""
 
+from contextlib import suppress
+
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -7,7 +9,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from documents.models import Figure, PaperFile
-from documents.storage import load
+from documents.storage import LostFile, load
 
 ZOOM_DPI = 400
 
@@ -45,10 +47,11 @@ def figure_zoom(request: HttpRequest, figure_id: int) -> HttpResponseBase:
     from documents.extraction.pdf.rendering import render_region
 
     figure = pictured_figure(figure_id)
-    if figure.spans_pages or not (figure.file and figure.page and figure.box):
-        return stored(figure.image, "image/jpeg")
-    sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI)
-    return HttpResponse(sharper, content_type="image/jpeg")
+    if figure.file and figure.page and figure.box and not figure.spans_pages:
+        with suppress(LostFile):
+            sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI)
+            return HttpResponse(sharper, content_type="image/jpeg")
+    return stored(figure.image, "image/jpeg")
 
 
 @require_safe

@@ -11,6 +11,14 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import models
 
+from jobs.registry import JobFailed
+
+LOST = "Its stored file is lost. Upload it again, or ask an admin to restore it from a backup, and then try again."
+
+
+class LostFile(JobFailed, FileNotFoundError):
+    """A row names it, but the storage does not have it."""
+
 
 class AtomicFileStorage(FileSystemStorage):
     """A crash or a full disk must not leave half a file under a name that promises the whole."""
@@ -49,5 +57,8 @@ def store(data: bytes, suffix: str) -> str:
 
 
 def load(name: str) -> bytes:
-    with default_storage.open(name) as file:
-        return file.read()
+    try:
+        with default_storage.open(name) as file:
+            return file.read()
+    except FileNotFoundError as error:
+        raise LostFile(LOST) from error

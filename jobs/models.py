@@ -100,3 +100,7 @@ class Worker(models.Model):
     def __str__(self) -> str:
         host, pid, _ = self.process.split(":")
         return f"{host}, process {pid}"
+
+    @property
+    def is_beating(self) -> bool:
+        return self.state != self.State.GONE and self.heartbeat_at > timezone.now() - PRESUMED_DEAD_AFTER

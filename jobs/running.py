@@ -76,19 +76,25 @@ def run_next(queues: Sequence[str] = Queue.values) -> bool:
         with heartbeat(lambda: ours.update(heartbeat_at=timezone.now())):
             job_types()[first.name](*(arg for job in jobs for arg in job.args))
     except JobFailed as failure:
-        record(give_up, ours, str(failure))
+        # Which job of a batch it was shows when each is tried alone.
+        record(give_up if len(jobs) == 1 else retry_or_give_up, ours, str(failure))
     except KeyboardInterrupt:
         put_back(ours, "The command was stopped.")
         raise
     except Exception as crash:
         logger.exception("Job %s (%s) crashed on attempt %s", first.pk, first.name, first.attempts)
-        record(retry_or_give_up, ours, f"{type(crash).__name__}: {crash}", RETRY_DELAY * first.attempts)
+        record(retry_or_give_up, ours, reason_for(crash), RETRY_DELAY * first.attempts)
     else:
         record(finish, ours)
         logger.info("Job %s (%s) took %.2f s", first.pk, first.name, time.monotonic() - started)
     finally:
         running_job.reset(outer)
     return True
+
+
+def reason_for(crash: Exception) -> str:
+    """Curators may read it, so it leaves out the server's paths. The log has them."""
+    return f"{type(crash).__name__}: {getattr(crash, 'strerror', None) or crash}"
 
 
 @tenacity.retry(

@@ -46,7 +46,8 @@ if PUBLIC_URL:
         raise SystemExit(f"FIGTRIAGE_PUBLIC_URL must look like https://triage.example.org, not {PUBLIC_URL}")
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https:"):
+BEHIND_A_PROXY = PUBLIC_URL.startswith("https:")
+if BEHIND_A_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -182,9 +183,10 @@ AUTH_PASSWORD_VALIDATORS = [
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
-# Not by address alone: behind a proxy, or on a laptop, everyone has the same one.
+# Not by address alone: a whole institute may have one.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "triage_site.accounts.throttling.throttled_name"
+AXES_CLIENT_IP_CALLABLE = "triage_site.accounts.throttling.throttled_address"
 AXES_LOCKOUT_TEMPLATE = "system/locked_out.html"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False

@@ -89,6 +89,24 @@ def test_an_expected_failure_is_final(declare):
     assert (outcomes(), Job.objects.get().error) == ([("failed", 1)], "No use.")
 
 
+def test_an_expected_failure_spares_the_rest_of_its_batch(declare):
+    def refuse_zero(*numbers):
+        if 0 in numbers:
+            raise JobFailed("No use.")
+
+    batched = declare(refuse_zero, batch=2)
+    batched.enqueue(0)
+    batched.enqueue(1)
+    work_off()
+    assert outcomes() == [("failed", 2), ("done", 2)]
+
+
+def test_a_crash_is_recorded_without_the_servers_paths(declare, tmp_path):
+    declare(lambda: tmp_path.read_text()).enqueue()
+    work_off()
+    assert Job.objects.get().error == "IsADirectoryError: Is a directory"
+
+
 def test_ctrl_c_does_not_use_up_a_try(declare):
     def interrupted():
         raise KeyboardInterrupt

@@ -90,7 +90,8 @@ def test_everything_is_there(admin, exported):
     assert list(Panel.objects.exclude(corrected_at=None).values_list("type", "corrected_by__username")) == [
         ("plate", "ann")
     ]
-    assert not User.objects.get(username="gone").is_active
+    gone = User.objects.get(username="gone")
+    assert (gone.is_active, gone.has_usable_password(), gone.api_tokens.count()) == (False, False, 0)
     found = Client().get(f"/api/topics/{limbs.pk}/papers/?q=sox9", HTTP_AUTHORIZATION=f"Token {API_TOKEN}")
     assert found.json()["count"] == 5
 

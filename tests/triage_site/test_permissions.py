@@ -52,7 +52,7 @@ EXPECTED = {
         intake:api-paper-files-restore intake:api-merges-list intake:api-merges-detail intake:api-merges-undo
     """,
     ("admin", "admin"): """
-        team change-person system change-jobs new-topic edit-topic disagreements settle
+        team change-person system change-jobs retry-lookups new-topic edit-topic disagreements settle
         intake:queries intake:edit-query intake:run-query intake:delete-query
         intake:api-queries-list intake:api-queries-detail intake:api-queries-run
         models pin-model unpin-model roll-back-model current-training-papers model training-papers promote-model

@@ -10,11 +10,13 @@ from django.utils import timezone
 from documents.models import Paper
 from tests.factories import PASSWORD, add_figure
 from tests.installation import Installation
+from triage_site.accounts.throttling import ADDRESSES_A_NAME
 from triage_site.middleware import MAX_REQUEST_BYTES
 
 
-def log_in(client, username, password):
-    return client.post(reverse("login"), {"username": username, "password": password})
+def log_in(client, username, password, forwarded_for=""):
+    credentials = {"username": username, "password": password}
+    return client.post(reverse("login"), credentials, headers={"X-Forwarded-For": forwarded_for})
 
 
 def test_guessing_a_password_pauses_that_name_alone_and_for_a_while(client, person, settings):
@@ -28,6 +30,26 @@ def test_guessing_a_password_pauses_that_name_alone_and_for_a_while(client, pers
     assert log_in(client, "ben", PASSWORD).status_code == 302
     AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
     assert log_in(client, "ana", PASSWORD).status_code == 302
+
+
+@pytest.mark.parametrize(("behind_a_proxy", "from_elsewhere"), [(True, 302), (False, 429)])
+def test_behind_a_proxy_a_guesser_pauses_only_their_own_address(
+    client, person, settings, behind_a_proxy, from_elsewhere
+):
+    settings.BEHIND_A_PROXY = behind_a_proxy
+    person("curator", "ana")
+    for guess in range(settings.AXES_FAILURE_LIMIT):
+        log_in(client, "ana", "wrong", f"198.51.100.{guess}, 192.0.2.1")
+    assert log_in(client, "ana", PASSWORD, "192.0.2.1").status_code == 429
+    assert log_in(client, "ana", PASSWORD, "2001:db8::1").status_code == from_elsewhere
+
+
+def test_a_new_address_for_each_guess_gains_little(client, person, settings):
+    settings.BEHIND_A_PROXY = True
+    person("curator", "ana")
+    for guess in range(ADDRESSES_A_NAME + settings.AXES_FAILURE_LIMIT):
+        log_in(client, "ana", "wrong", f"192.0.2.{guess}")
+    assert log_in(client, "ana", PASSWORD, "192.0.2.200").status_code == 429
 
 
 def test_a_login_wipes_the_count_of_typing_errors(client, person, settings):

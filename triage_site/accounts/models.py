@@ -1,10 +1,9 @@
 import hashlib
 import secrets
-from typing import Any
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -38,13 +37,20 @@ class User(AbstractBaseUser):
             )
         ]
 
-    def has_perm(self, perm: str, obj: Any = None) -> bool:
+    def has_perm(self, perm: str, obj: object = None) -> bool:
         """The only permissions are "role.<name>", which lets the other apps ask without importing this one."""
         granted = Role.values[: Role.values.index(self.role) + 1]
         return self.is_active and perm in [f"role.{role}" for role in granted]
 
-    def has_perms(self, perms: list[str], obj: Any = None) -> bool:
+    def has_perms(self, perms: list[str], obj: object = None) -> bool:
         return all(map(self.has_perm, perms))
+
+    @transaction.atomic
+    def revoke_access(self) -> None:
+        """For good. Logins and links are signed with the password's hash, so they end with it."""
+        self.set_unusable_password()
+        self.save()
+        self.api_tokens.all().delete()
 
 
 class ApiToken(models.Model):
@@ -54,6 +60,9 @@ class ApiToken(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
 
     @staticmethod
     def digest_of(secret: str) -> str:

@@ -6,11 +6,15 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from triage_site.accounts.forms import FirstAdminForm, InviteForm, RoleForm, TokenForm
 from triage_site.accounts.links import first_admin_path, password_path
 from triage_site.accounts.models import ApiToken, Role, User
+
+# Kept in the session until the next page has shown them, so that reloading that page repeats nothing.
+LINK_FOR, NEW_TOKEN = "link_for", "new_token"
 
 admins_only = permission_required("role.admin", raise_exception=True)
 
@@ -26,17 +30,22 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/first_admin.html", {"form": form})
 
 
-def team_page(request: HttpRequest, form: InviteForm, link_for: User | None = None) -> HttpResponse:
-    people = User.objects.prefetch_related("topics").order_by("-is_active", "username")
+@admins_only
+@never_cache
+def team(request: HttpRequest) -> HttpResponse:
+    form = InviteForm(request.POST or None)
+    if form.is_valid():
+        return show_link(request, form.save())
+    people = User.objects.prefetch_related("topics", "api_tokens").order_by("-is_active", "username")
+    link_for = User.objects.filter(pk=request.session.pop(LINK_FOR, None), is_active=True).first()
     link = link_for and request.build_absolute_uri(password_path(link_for))
     context = {"people": people, "roles": Role.choices, "form": form, "link_for": link_for, "link": link}
     return render(request, "accounts/team.html", context)
 
 
-@admins_only
-def team(request: HttpRequest) -> HttpResponse:
-    form = InviteForm(request.POST or None)
-    return team_page(request, InviteForm(), link_for=form.save()) if form.is_valid() else team_page(request, form)
+def show_link(request: HttpRequest, person: User) -> HttpResponse:
+    request.session[LINK_FOR] = person.pk
+    return redirect("team")
 
 
 @admins_only
@@ -47,30 +56,39 @@ def change_person(request: HttpRequest, user_id: int) -> HttpResponse:
         raise PermissionDenied("Another admin must change your account, so that one admin always remains.")
     match request.POST.get("action"):
         case "reset":
-            person.set_unusable_password()
-            person.save()
-            return team_page(request, InviteForm(), link_for=person)
-        case "deactivate" | "reactivate" as action:
-            person.is_active = action == "reactivate"
-            person.save()
-            messages.success(request, f"{person} is {action}d.")
+            person.revoke_access()
+            return show_link(request, person)
+        case "deactivate":
+            person.is_active = False
+            person.revoke_access()
+            messages.success(request, f"{person} is deactivated. Their password, logins, links and tokens have ended.")
+        case "reactivate" if not person.is_active:
+            person.is_active = True
+            person.revoke_access()
+            return show_link(request, person)
+        case "revoke-tokens":
+            person.api_tokens.all().delete()
+            messages.success(request, f"{person}'s API tokens are revoked.")
         case _ if (form := RoleForm(request.POST, instance=person)).is_valid():
             form.save()
             messages.success(request, f"{person} now has the {person.role} role.")
     return redirect("team")
 
 
+@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = get_object_or_404(User, pk=request.user.pk)
     action = request.POST.get("action")
     password_form = PasswordChangeForm(user, request.POST if action == "password" else None)
-    token_form, secret = TokenForm(request.POST if action == "token" else None), None
+    token_form = TokenForm(request.POST if action == "token" else None)
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
         messages.success(request, "Your password is changed.")
         return redirect("account")
     if token_form.is_valid():
-        token_form, secret = TokenForm(), ApiToken.issue(user, token_form.cleaned_data["name"])
+        request.session[NEW_TOKEN] = ApiToken.issue(user, token_form.cleaned_data["name"])
+        return redirect("account")
+    secret = request.session.pop(NEW_TOKEN, None)
     context = {"password_form": password_form, "token_form": token_form, "secret": secret}
     return render(request, "accounts/account.html", context | {"tokens": user.api_tokens.order_by("pk")})
 

@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_not_required, permission_requir
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import Error
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -17,11 +17,14 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from documents.fetching.models import Lookup
+from documents.fetching.tasks import start_lookups
 from jobs.models import SCHEDULER, Job, Queue, Worker
 from jobs.registry import job_types
 from jobs.running import cancel, retry
 
 JOBS_A_PAGE = 25
+REASONS_SHOWN = 10  # an outage gives one or two
 LISTED_STATES = [Job.State.FAILED, Job.State.RUNNING, Job.State.WAITING, Job.State.CANCELLED]
 
 admins_only = permission_required("role.admin", raise_exception=True)
@@ -47,6 +50,22 @@ def health(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"database": True, "workers": beating >= set(Queue), "scheduler": SCHEDULER in beating})
 
 
+def staffing(workers: list[Worker], queue: str) -> dict[str, Any]:
+    own = [worker for worker in workers if worker.queue == queue]
+    states = [(worker, worker.state) for worker in own if worker.is_beating]
+    return {
+        "workers": [worker for worker, state in states if state == Worker.State.SERVING],
+        "is_on_call": any(state == Worker.State.ON_CALL for _, state in states),
+        "last_seen": max((worker.heartbeat_at for worker in own), default=None),
+        "service": queue,
+        "command": queue if queue == SCHEDULER else f"worker {queue}",
+    }
+
+
+def failing_lookups() -> QuerySet[Lookup]:
+    return Lookup.objects.filter(state=Lookup.State.FAILED)
+
+
 def queue_rows(workers: list[Worker]) -> list[dict[str, Any]]:
     counts = (
         Job.objects.filter(state__in=LISTED_STATES)
@@ -61,7 +80,7 @@ def queue_rows(workers: list[Worker]) -> list[dict[str, Any]]:
         {
             **(by_queue.get(queue) or dict.fromkeys(LISTED_STATES, 0)),
             "label": queue.label,
-            "workers": [worker for worker in workers if worker.queue == queue],
+            **staffing(workers, queue),
         }
         for queue in Queue
     ]
@@ -78,11 +97,14 @@ def system(request: HttpRequest) -> HttpResponse:
     state = next((state for state in LISTED_STATES if state == request.GET.get("state")), Job.State.FAILED)
     order = ["priority", "pk"] if state == Job.State.WAITING else ["-pk"]
     page = Paginator(Job.objects.filter(state=state).order_by(*order), JOBS_A_PAGE).get_page(request.GET.get("page"))
-    workers = list(Worker.objects.beating().order_by("process"))
+    workers = list(Worker.objects.order_by("process"))
     queues = queue_rows(workers)
+    by_reason = failing_lookups().values("want", "reason").annotate(papers=Count("pk"), due_at=Min("due_at"))
+    lookups = by_reason.order_by("-papers", "want")
     context = {
         "queues": queues,
-        "schedulers": [worker for worker in workers if worker.queue == SCHEDULER],
+        "scheduler": staffing(workers, SCHEDULER),
+        "lookups": [row | {"want": Lookup.Want(row["want"]).label} for row in lookups[:REASONS_SHOWN]],
         "tabs": [(tab, sum(queue[tab] for queue in queues)) for tab in LISTED_STATES],
         "state": state,
         "page": page,
@@ -105,3 +127,12 @@ def change_jobs(request: HttpRequest) -> HttpResponse:
     count = action(jobs)
     messages.success(request, f"{count:,} job{pluralize(count)} {outcome}.")
     return redirect(reverse("system", query={"state": form.cleaned_data["state"]}))
+
+
+@admins_only
+@require_POST
+def retry_lookups(request: HttpRequest) -> HttpResponse:
+    count = failing_lookups().update(due_at=timezone.now())
+    start_lookups.enqueue()
+    messages.success(request, f"{count:,} lookup{pluralize(count)} will be asked again now.")
+    return redirect("system")
