@@ -79,6 +79,7 @@ def _extract_file(path: Path, stem: str, out: Path, split: bool) -> list[Problem
         "doi": document.doi,
         "problems": [vars(found) for found in document.problems],
         "figures": figures,
+        "sections": [{"heading": one.heading, "text": one.text, "page": one.page} for one in document.sections],
     }
     (out / f"{stem}.json").write_text(json.dumps(result, ensure_ascii=False, indent=1) + "\n", "utf-8", "replace")
     return document.problems

@@ -1,19 +1,33 @@
 """Reading an article in JATS, the XML that PubMed Central and publishers use."""
 
 import html.entities
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from lxml import etree
 
 from documents.extraction.images import UnreadableImage, figure_from_image
 from documents.extraction.problems import problem
-from documents.extraction.results import Document, Figure, Problem
+from documents.extraction.results import Document, Figure, Problem, Section
+from documents.extraction.superscripts import raised
 from documents.extraction.text import clean
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".gif")  # best first: PMC's GIFs are thumbnails
 SET_APART = {"p", "title", "label", "sec", "list-item", "break", "td", "th", "term", "def", "disp-formula"}
-LEFT_OUT = {"object-id", "tex-math", "annotation", "fig", "supplementary-material", "table-wrap", "fn"}
+LEFT_OUT = {
+    "object-id",
+    "tex-math",
+    "annotation",
+    "fig",
+    "supplementary-material",
+    "table-wrap",
+    "fn",
+    "ref-list",
+    "media",
+}
+NOT_BODY = {"ref-list", "fig", "fig-group", "supplementary-material", "media", "fn-group", "object-id", "sec-meta"}
+HEADED = {"sec", "app", "ack", "boxed-text", "notes"}
 HREF = "{http://www.w3.org/1999/xlink}href"
 
 
@@ -34,6 +48,9 @@ def read_jats(data: bytes, images: Mapping[str, bytes], document: Document) -> N
     names = _by_stem(images)
     # A sub-article is a review or a reply; its figures are not the paper's.
     parts = [part for part in meta.getparent().getparent() if _tag(part) not in ("sub-article", "response")]
+    for part in parts:
+        if _tag(part) in ("body", "back", "floats-group"):
+            document.sections += [section for section in _sections(part, []) if section.text]
     for element in (element for part in parts for element in part.iter("{*}fig")):
         name = next(filter(None, (names.get(_stem(g.get(HREF, ""))) for g in element.iter("{*}graphic"))), None)
         figure = _with_image(name, images, document.problems) if name else Figure()
@@ -51,6 +68,34 @@ def _abstract(meta: etree._Element) -> str:
     ):
         title.clear(keep_tail=True)
     return _text(abstract)
+
+
+def _sections(element: etree._Element, headings: list[str]) -> Iterator[Section]:
+    """Text that follows a subsection is a section of its own, so that the order is kept. Tables come last."""
+    heading, tables = " > ".join(filter(None, headings)), []
+    for is_headed, children in groupby(_body_parts(element), key=lambda child: _tag(child) in HEADED):
+        if is_headed:
+            for child in children:
+                yield from _sections(child, [*headings, _text(child.find("{*}title")).rstrip(".:")])
+            continue
+        paragraphs = list(children)
+        tables += [table for paragraph in paragraphs for table in paragraph.iter("{*}table-wrap")]
+        yield Section(heading, _lines(p for p in paragraphs if _tag(p) != "table-wrap" and not _is_doi_line(p)))
+    for table in tables:
+        name = _text(table.find("{*}label")).rstrip(".:") or "Table"
+        yield Section(f"{heading} > {name}" if heading else name, _lines(table.iter("{*}tr")))
+
+
+def _body_parts(element: etree._Element) -> Iterator[etree._Element]:
+    for child in element.iterchildren(etree.Element):
+        if _tag(child) == "app-group":
+            yield from _body_parts(child)
+        elif _tag(child) not in {*NOT_BODY, "title", "label"}:
+            yield child
+
+
+def _lines(elements: Iterable[etree._Element]) -> str:
+    return "\n".join(filter(None, map(_text, elements)))
 
 
 def _with_image(name: str, images: Mapping[str, bytes], problems: list[Problem]) -> Figure:
@@ -86,6 +131,8 @@ def _pieces(element: etree._Element) -> Iterator[str]:
     for child in element:
         if child.tag is etree.Entity:  # named in a DTD that is not fetched
             yield html.entities.html5.get(child.name + ";", "")
+        elif _tag(child) == "sup":
+            yield raised("".join(_pieces(child)))
         elif _tag(child) not in LEFT_OUT and not _is_doi_line(child):
             space = " " if _tag(child) in SET_APART else ""
             yield from (space, *_pieces(child), space)

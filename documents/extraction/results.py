@@ -27,6 +27,16 @@ class Figure:
     continues_on: list[int] = field(default_factory=list)  # further pages; the image shows these parts too
 
 
+@dataclass
+class Section:
+    heading: str = ""  # after those of its parents: "Methods > Mice"
+    text: str = ""  # one paragraph a line
+    page: int | None = None  # where it starts
+    page_turns: list[tuple[int, int]] = field(
+        default_factory=list
+    )  # each later page: where in the text, and its number
+
+
 @dataclass(frozen=True)
 class Problem:
     name: str  # stable, for programs: "encrypted"
@@ -39,4 +49,5 @@ class Document:
     abstract: str = ""
     doi: str = ""
     figures: list[Figure] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

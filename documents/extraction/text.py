@@ -12,7 +12,7 @@ UNPRINTABLE = re.compile(
     "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\uf8ff\ufeff\ufffd-\uffff]"
 )
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-SENTENCE_END = re.compile(r"[.!?][)\]”’\"]?[\d,–]*$")  # a citation's numbers may follow the stop
+SENTENCE_END = re.compile(r"[.!?][)\]”’\"]?[\d,–⁰¹²³⁴-⁹⁻]*$")  # a citation's numbers may follow the stop
 
 
 def clean(text: str) -> str:

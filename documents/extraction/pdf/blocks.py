@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 
 from documents.extraction.pdf.geometry import Box, hull
 from documents.extraction.pdf.labels import Label, parse_label
-from documents.extraction.pdf.lines import Line, same_size
+from documents.extraction.pdf.lines import Line, is_superscript, same_size
+from documents.extraction.superscripts import raised
 from documents.extraction.text import ends_sentence
 
 # Distances are in ems.
@@ -16,6 +17,7 @@ WIDEST_SPACE = 1.3  # column gutters are wider
 WIDEST_SPACE_AFTER_LABEL = 4
 SINGLE_SPACING = 1.6
 DOUBLE_SPACING = 2.9
+WIDEST_SPACING = 4.5  # of a whole page: triple spacing is about 3.5
 NARROWEST_SPACE = 0.12
 SAME_LINE = 0.55  # a superscript is raised less than this, and the next line is lower by more
 PARAGRAPH_SKIP = 1.25  # times the block's own spacing
@@ -101,6 +103,8 @@ def _mend_lines(fragments: list[Line]) -> list[Line]:
             lines[-1] = replace(
                 main,
                 text=start.text + space + fragment.text,
+                typeset=_typeset(start, fragment) + space + _typeset(fragment, start),
+                lead=start.lead + space + fragment.lead if start.lead == start.text else start.lead,
                 box=main.box._replace(x0=start.box.x0, x1=fragment.box.x1),
                 first_font=start.first_font,
                 last_font=fragment.last_font,
@@ -109,6 +113,11 @@ def _mend_lines(fragments: list[Line]) -> list[Line]:
         else:
             lines.append(fragment)
     return lines
+
+
+def _typeset(part: Line, other: Line) -> str:
+    is_raised = " " not in part.text and is_superscript(part.size, part.baseline, other.size, other.baseline)
+    return raised(part.text) if is_raised else part.typeset
 
 
 def _follows_on_line(start: Line, fragment: Line, line_above: Line | None) -> bool:
@@ -131,13 +140,18 @@ def _follows_on_line(start: Line, fragment: Line, line_above: Line | None) -> bo
 
 def _usual_spacing(lines: list[Line]) -> float:
     steps = [(b.baseline - a.baseline) / a.size for a, b in pairwise(lines) if len(a.text) > 2 * FULL_LINE]
-    return statistics.median_low([step for step in steps if SAME_LINE < step < DOUBLE_SPACING] or [0])
+    return statistics.median_low([step for step in steps if SAME_LINE < step < WIDEST_SPACING] or [0])
 
 
 def _continues(group: list[Line], line: Line, spacing: float) -> bool:
     last = group[-1]
     step = (line.baseline - last.baseline) / last.size
-    if not SAME_LINE < step < DOUBLE_SPACING or line.turn or last.turn or last.box.x_overlap(line.box) <= 0:
+    if (
+        not SAME_LINE < step < max(DOUBLE_SPACING, spacing)
+        or line.turn
+        or last.turn
+        or last.box.x_overlap(line.box) <= 0
+    ):
         return False
     if not same_size(last.size, line.size):
         return False

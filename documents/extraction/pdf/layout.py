@@ -94,7 +94,7 @@ class Layout:
         return block.font == self.body_style.font and same_size(block.size, self.body_style.size)
 
     def paragraph(self, lines: list[Line]) -> str:
-        return join_lines((line.text for line in lines), self.vocabulary)
+        return join_lines((line.typeset for line in lines), self.vocabulary)
 
 
 def lay_out(sources: list[pymupdf.Page], lines: list[list[Line]]) -> Layout:

@@ -4,24 +4,33 @@ import functools
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 from typing import Any
 
 import pymupdf
 
 from documents.extraction.pdf.geometry import Box
+from documents.extraction.superscripts import raised
 
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
 SMALLEST_TYPE = 2  # points; typesetters hide bookmarks in smaller text
 SIZE_TOLERANCE = 0.04  # relative; styles differ by half a point at least
+SUPERSCRIPT_SIZE = 0.87  # times the size of its line, at most
+SUPERSCRIPT_RISE = 0.15  # ems, at least
 TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
+SHORT_SPAN = 20  # letters
 SLANTED = 4
 WHITE = 0xFFFFFF
+STRESSED = pymupdf.TEXT_FONT_BOLD | pymupdf.TEXT_FONT_ITALIC
+ITALIC_NAME = re.compile(r"ital|obli|[.-]B?It?\b", re.IGNORECASE)
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semi|[.-]B\b|[.-]BI\b|-Bd", re.IGNORECASE)
 
 
 @dataclass(slots=True, eq=False)
 class Line:
     text: str
+    typeset: str  # the same, with its superscripts
+    lead: str  # its opening words, if they are bold or italic
     box: Box
     size: float
     font: str  # of most of its letters
@@ -64,8 +73,11 @@ def _line(line: dict[str, Any]) -> Line | None:
         box = Box(first["bbox"][0], y - 0.85 * size, inked[-1]["bbox"][2], y + 0.25 * size)
     else:
         box = Box(*line["bbox"])
+    text = "".join([span["text"] for span in spans]).strip()
     return Line(
-        text="".join([span["text"] for span in spans]).strip(),
+        text=text,
+        typeset=_with_superscripts(spans, main) if turn == 0 and len(inked) > 1 else text,
+        lead="".join([span["text"] for span in takewhile(_is_stressed, spans)]).strip(),
         box=box,
         size=size,
         font=main["font"],
@@ -74,6 +86,25 @@ def _line(line: dict[str, Any]) -> Line | None:
         opens_bold=bool(first["flags"] & pymupdf.TEXT_FONT_BOLD) or _is_bold(first["font"]),
         turn=turn,
         baseline=(y, -x, -y, x, y)[turn],
+    )
+
+
+def is_superscript(size: float, baseline: float, line_size: float, line_baseline: float) -> bool:
+    return size < SUPERSCRIPT_SIZE * line_size and line_baseline - baseline > SUPERSCRIPT_RISE * line_size
+
+
+def _with_superscripts(spans: list[dict[str, Any]], main: dict[str, Any]) -> str:
+    """Measured against the largest letters, since an allele's superscript can be most of a short line."""
+    base = max(spans, key=lambda span: span["size"]) if len(main["text"]) < SHORT_SPAN else main
+    size, baseline = base["size"], base["origin"][1]
+    runs = groupby(spans, key=lambda span: is_superscript(span["size"], span["origin"][1], size, baseline))
+    texts = ((is_raised, "".join([span["text"] for span in run])) for is_raised, run in runs)
+    return "".join([raised(text) if is_raised else text for is_raised, text in texts]).strip()
+
+
+def _is_stressed(span: dict[str, Any]) -> bool:
+    return (
+        bool(span["flags"] & STRESSED) or _is_bold(span["font"]) or _is_italic(span["font"]) or not span["text"].strip()
     )
 
 
@@ -90,3 +121,8 @@ def _main_span(spans: list[dict[str, Any]]) -> dict[str, Any]:
 @functools.lru_cache
 def _is_bold(font: str) -> bool:
     return bool(BOLD_NAME.search(font))
+
+
+@functools.lru_cache
+def _is_italic(font: str) -> bool:
+    return bool(ITALIC_NAME.search(font))

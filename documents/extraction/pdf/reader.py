@@ -16,6 +16,7 @@ from documents.extraction.pdf.lines import TEXT_FLAGS, read_lines
 from documents.extraction.pdf.pairing import figures_without_images, find_figures
 from documents.extraction.pdf.rendering import opened
 from documents.extraction.pdf.scans import add_recognised_text
+from documents.extraction.pdf.sections import find_sections
 from documents.extraction.pdf.title import find_title
 from documents.extraction.problems import MAX_PAGES, problem
 from documents.extraction.results import Document, Figure, Problem
@@ -35,6 +36,7 @@ def read_pdf(data: bytes, document: Document) -> Iterator[None]:
         layout = _read_layout(pdf, document.problems)
         _read_front_matter(pdf, layout, document, may_lack_pages=is_truncated)
         captions = find_captions(layout)
+        document.sections = find_sections(layout, captions, document)
         document.figures = figures_without_images(captions, layout)
         yield
         document.figures = find_figures(captions, layout)

@@ -26,8 +26,15 @@ def add_recognised_text(pages: list[pymupdf.Page], lines: list[list[Line]]) -> l
     scans = _scanned(pages, lines)
     if scans and not _language_data():
         return [problem("no_text", "this scan, since Tesseract is not installed")]
-    for index in scans[:MAX_SCANNED_PAGES]:
-        lines[index] = _recognise(pages[index])
+    recognised = {index: _recognise(pages[index]) for index in scans[:MAX_SCANNED_PAGES]}
+    if (
+        lines
+        and _letters(lines[0]) >= STAMP_LETTERS
+        and all(_letters(new) < STAMP_LETTERS for new in recognised.values())
+    ):
+        scans, recognised = [], {}  # a page of text, and then pictures
+    for index, found in recognised.items():
+        lines[index] = found
     lines[:] = map(_evened, lines)
     if not any(lines):
         return [problem("no_text", "this PDF")]
@@ -38,17 +45,20 @@ def add_recognised_text(pages: list[pymupdf.Page], lines: list[list[Line]]) -> l
 
 
 def _scanned(pages: list[pymupdf.Page], lines: list[list[Line]]) -> list[int]:
-    """A manuscript's plates have no text either, so only a cover sheet may have any."""
-    letters = [
-        sum(len(line.text) - line.text.count("\ufffd") - line.text.count(" ") for line in page) for page in lines
-    ]
+    """A manuscript's plates have no text either, so only a cover sheet may have any, and plates are not most pages."""
+    letters = list(map(_letters, lines))
     if any(count >= STAMP_LETTERS for count in letters[1:]):
         return []
-    return [
+    scans = [
         index
         for index, (page, count) in enumerate(zip(pages, letters, strict=True))
         if count < STAMP_LETTERS and (_is_one_image(page) or (not any(letters) and page.get_bboxlog()))
     ]
+    return scans if 2 * len(scans) > sum(count < STAMP_LETTERS for count in letters) else []
+
+
+def _letters(lines: list[Line]) -> int:
+    return sum(len(line.text) - line.text.count("\ufffd") - line.text.count(" ") for line in lines)
 
 
 def _is_one_image(page: pymupdf.Page) -> bool:
@@ -77,7 +87,8 @@ def _evened(lines: list[Line]) -> list[Line]:
     return [
         replace(
             line,
-            text=SMALL_CAPITALS_FIGURE.sub("Fig", line.text),
+            text=(text := SMALL_CAPITALS_FIGURE.sub("Fig", line.text)),
+            typeset=text,
             size=round(usual) if abs(line.size - usual) < SIZE_NOISE * usual else line.size,
             box=line.box.padded(1)._replace(
                 y0=line.box.y0 - 0.35 * usual

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from documents.extraction.pdf.blocks import Block
 from documents.extraction.pdf.layout import Layout, Page
 from documents.extraction.pdf.lines import Line
+from documents.extraction.superscripts import flattened
 from documents.extraction.text import clean, ends_sentence, letters
 
 FRONT_PAGES = 3  # a cover sheet or a graphical abstract may come first
@@ -91,11 +92,11 @@ def _is_new_font(line: Line, last: Line, is_unseen: bool) -> bool:
 
 def _prominence(title: Title, layout: Layout, declared: str) -> float:
     """The size of its type, weighed by each piece of evidence for or against."""
-    first, words = title.lines[0], re.findall(r"[^\W\d]{2,}", title.text)
+    first, words = title.lines[0], re.findall(r"[^\W\d]{2,}", flattened(title.text))
     pages_from_start = abs(title.page.index - layout.has_cover_sheet)
     is_something_else = (
         NOT_A_TITLE.match(title.text)
-        or len(AUTHOR_LIST.findall(title.text)) > 1
+        or len(AUTHOR_LIST.findall(flattened(title.text))) > 1
         or (len(words) < LONGEST_JOURNAL_NAME and _is_cited_as_journal(title.text, layout))
     )
     evidence = {
