@@ -34,14 +34,18 @@ class Paper(models.Model):
     panel_mask = models.IntegerField(default=0, help_text="All its Figure-words, ORed together")
     figure_words = models.JSONField(default=list)
     panel_counts = models.JSONField(default=dict)
+    body = models.ForeignKey("Body", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
 
     # Long text comes last: SQLite reads a row from its start.
-    LONG_TEXTS = ("authors", "abstract", "entities", "captions")
+    LONG_TEXTS = ("authors", "abstract", "entities", "captions", "mesh", "keywords")
     title = models.TextField(blank=True)
     authors = models.TextField(blank=True, help_text="Separated by semicolons")
     abstract = models.TextField(blank=True)
     entities = models.JSONField(default=list, help_text="PubTator's [mention, type] pairs")
     captions = models.TextField(blank=True, help_text="Of the shown figures, one a line; part of the summary")
+    mesh = models.JSONField("MeSH headings", default=list)
+    keywords = models.JSONField(default=list)
+    publication_types = models.JSONField(default=list)
 
     class Meta:
         # All that the ranked list filters by, so that filtering reads none of the papers' text.
@@ -93,6 +97,14 @@ class PaperFile(models.Model):
     @property
     def is_misplaced(self) -> bool:
         return any(problem["name"] == ANOTHER_PAPER for problem in self.problems)
+
+
+class Body(models.Model):
+    """The running text of an article, apart from what lists read. One without sections says that its file has none."""
+
+    file = models.OneToOneField(PaperFile, models.CASCADE, null=True, related_name="body")
+    imported_for = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="imported_bodies")
+    sections = models.JSONField(help_text="Each has the fields of documents.extraction.results.Section")
 
 
 class FileImage(models.Model):

@@ -1,7 +1,7 @@
 """A PDF's way through the system, stage by stage, and the state in which that leaves its paper.
 
     add_file      gives it to a paper, once
-    read_file     finds its title, abstract and figures
+    read_file     finds its title, abstract, body and figures
     identify      ties it to its record: here at once, and in PubMed when that can be asked
     type_panels   splits its figures and types their panels
 
@@ -15,6 +15,7 @@ from pathlib import PurePosixPath
 
 from django.db import transaction
 
+from documents.body.storing import store_body
 from documents.extraction import results
 from documents.extraction.problems import ANOTHER_PAPER, problem
 from documents.fetching import schedule
@@ -87,6 +88,7 @@ def read_file(file_id: int) -> None:
         # A reading that failed must not cost the figures of an earlier one.
         if figures or not file.problems or file.is_misplaced:
             replace_figures(file, figures)
+        store_body(file, document)
         file.state = PaperFile.State.READ if file.figures.exclude(image="").exists() else PaperFile.State.DONE
         file.save(update_fields=["problems", "state"])
         if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:

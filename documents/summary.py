@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from documents.body.storing import body_to_show
 from documents.extraction.panel_types import RESIDUAL
 from documents.fetching.models import Lookup
 from documents.models import Figure, Panel, Paper, PaperFile
@@ -92,6 +93,7 @@ def summarise(paper_id: int) -> None:
     panel_types = Panel.objects.filter(figure__in=shown_ids).exclude(type=RESIDUAL).values_list("type", flat=True)
     Paper.objects.filter(pk=paper_id).update(
         **figure_summary(shown),
+        body=body_to_show(paper_id, files),
         panel_counts=Counter(panel_types),
         file_name=main.name if main else "",
         has_pdf=any(file.kind == PaperFile.Kind.PDF for file in files),

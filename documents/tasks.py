@@ -1,6 +1,7 @@
 """The modules that declare this app's jobs."""
 
 from documents import pipeline  # noqa: F401
+from documents.body import backfilling  # noqa: F401
 from documents.panels import (
     retyping,  # noqa: F401
     training,  # noqa: F401

@@ -34,13 +34,13 @@ SINGLE_THREADED = {
 _local = threading.local()
 
 
-def read_confined(data: bytes, images: Mapping[str, bytes] | None = None) -> Document:
+def read_confined(data: bytes, images: Mapping[str, bytes] | None = None, text_only: bool = False) -> Document:
     """As read_document; a hang, a crash or running out of memory becomes a problem, and the text is kept."""
     if len(data) > problems.MAX_BYTES:
         return Document(problems=[problem("too_large")])
     if not hasattr(_local, "reader") or _local.reader.process.poll() is not None:
         _local.reader = _Reader()
-    return _local.reader.read(data, images or {})
+    return _local.reader.read(data, images or {}, text_only)
 
 
 class _Reader:
@@ -59,10 +59,10 @@ class _Reader:
         self.stop = weakref.finalize(self, _stop, self.process)
         self.connection.recv()  # a child that cannot start is the installation's fault, not the file's
 
-    def read(self, data: bytes, images: Mapping[str, bytes]) -> Document:
+    def read(self, data: bytes, images: Mapping[str, bytes], text_only: bool) -> Document:
         document = Document()
         try:
-            self.connection.send((data, images, problems.MAX_SECONDS, problems.MAX_MEMORY))
+            self.connection.send((data, images, text_only, problems.MAX_SECONDS, problems.MAX_MEMORY))
             while stage := self.connection.recv():
                 document = stage
         except (EOFError, ConnectionError):
@@ -87,12 +87,14 @@ def _serve(connection: Connection) -> None:
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send(None)
         while True:
-            data, images, seconds, memory = connection.recv()
+            data, images, text_only, seconds, memory = connection.recv()
             with contextlib.suppress(ValueError):  # macOS has no such limit; a stricter one may be in force
                 resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.getrlimit(resource.RLIMIT_DATA)[1]))
             signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process even inside C code
             for stage in read_in_stages(data, images):
                 connection.send(stage)
+                if text_only:
+                    break
             signal.setitimer(signal.ITIMER_PROF, 0)
             connection.send(None)
 

@@ -15,18 +15,8 @@ from documents.extraction.text import clean
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".gif")  # best first: PMC's GIFs are thumbnails
 SET_APART = {"p", "title", "label", "sec", "list-item", "break", "td", "th", "term", "def", "disp-formula"}
-LEFT_OUT = {
-    "object-id",
-    "tex-math",
-    "annotation",
-    "fig",
-    "supplementary-material",
-    "table-wrap",
-    "fn",
-    "ref-list",
-    "media",
-}
 NOT_BODY = {"ref-list", "fig", "fig-group", "supplementary-material", "media", "fn-group", "object-id", "sec-meta"}
+LEFT_OUT = NOT_BODY | {"tex-math", "annotation", "table-wrap", "fn"}
 HEADED = {"sec", "app", "ack", "boxed-text", "notes"}
 HREF = "{http://www.w3.org/1999/xlink}href"
 
@@ -71,19 +61,18 @@ def _abstract(meta: etree._Element) -> str:
 
 
 def _sections(element: etree._Element, headings: list[str]) -> Iterator[Section]:
-    """Text that follows a subsection is a section of its own, so that the order is kept. Tables come last."""
-    heading, tables = " > ".join(filter(None, headings)), []
+    """Text that follows a subsection is a section of its own, so that the order is kept. So is each table."""
+    heading = " > ".join(filter(None, headings))
     for is_headed, children in groupby(_body_parts(element), key=lambda child: _tag(child) in HEADED):
+        parts = list(children)
         if is_headed:
-            for child in children:
-                yield from _sections(child, [*headings, _text(child.find("{*}title")).rstrip(".:")])
+            for part in parts:
+                yield from _sections(part, [*headings, _text(part.find("{*}title")).rstrip(".:")])
             continue
-        paragraphs = list(children)
-        tables += [table for paragraph in paragraphs for table in paragraph.iter("{*}table-wrap")]
-        yield Section(heading, _lines(p for p in paragraphs if _tag(p) != "table-wrap" and not _is_doi_line(p)))
-    for table in tables:
-        name = _text(table.find("{*}label")).rstrip(".:") or "Table"
-        yield Section(f"{heading} > {name}" if heading else name, _lines(table.iter("{*}tr")))
+        yield Section(heading, _lines(p for p in parts if _tag(p) != "table-wrap" and not _is_doi_line(p)))
+        for table in (table for part in parts for table in part.iter("{*}table-wrap")):
+            name = _text(table.find("{*}label")).rstrip(".:") or "Table"
+            yield Section(f"{heading} > {name}".removeprefix(" > "), _lines(table.iter("{*}tr")))
 
 
 def _body_parts(element: etree._Element) -> Iterator[etree._Element]:

@@ -32,9 +32,7 @@ class Section:
     heading: str = ""  # after those of its parents: "Methods > Mice"
     text: str = ""  # one paragraph a line
     page: int | None = None  # where it starts
-    page_turns: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # each later page: where in the text, and its number
+    page_turns: list[tuple[int, int]] = field(default_factory=list)  # where in the text, and to which page
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from documents.body.storing import imported_body
 from documents.extraction.results import Document
 from documents.identity import titles
 from documents.identity.models import Alias
 from documents.locks import changing_identities, lock_papers
-from documents.models import Figure, Paper, PaperFile
+from documents.models import Body, Figure, Paper, PaperFile
 from documents.signals import papers_changed, twins_found
 from documents.sources.identifiers import KINDS, Identifier
 from documents.sources.records import Record
@@ -16,7 +17,7 @@ from documents.summary import figure_summary, summarise
 from jobs.models import Priority, Queue
 from jobs.registry import job
 
-DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities")
+DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities", "mesh", "keywords", "publication_types")
 
 
 def identifier_keys(known: Record | Paper) -> list[str]:
@@ -72,6 +73,7 @@ class Catalogue:
         self._changed: dict[int, set[str]] = {}
         self._aliases: dict[str, Paper] = {}
         self._figures: list[Figure] = []
+        self._bodies: dict[int, Body] = {}  # by the paper object's identity, since a new paper has no id yet
         self._twins: list[tuple[Paper, Paper]] = []
         self._stored = {paper.pk: paper for paper in papers}
         self._by_key = self._load(records)
@@ -108,6 +110,8 @@ class Catalogue:
                 self._twins.append((paper, other))
         if not paper.figure_count and (record.captions or record.figure_words):
             self._add_figures(paper, record)
+        if record.sections and not paper.body_id:
+            self._bodies.setdefault(id(paper), imported_body(paper, record.sections))
 
     def confirm_guess(self, paper: Paper, guess: Identifier) -> None:
         """Note the paper that has the guessed identifier as a twin, if their titles confirm it."""
@@ -134,7 +138,8 @@ class Catalogue:
             self._stored[pk].save(update_fields=fields)
         Alias.objects.bulk_create(Alias(key=key, paper=paper) for key, paper in self._aliases.items())
         Figure.objects.bulk_create(self._figures)
-        for pk in stored_with_figures:
+        with_bodies = {body.imported_for_id for body in Body.objects.bulk_create(self._bodies.values())}
+        for pk in stored_with_figures | set(filter(None, with_bodies)):
             summarise(pk)
         if self._changed:
             papers_changed.send(Paper, paper_ids=list(self._changed))

@@ -124,6 +124,7 @@ def _pass_content(step: Merge) -> None:
     if step.kept.figures.filter(file=None).exists():  # one set of imported captions is enough
         figures = figures.exclude(file=None)
     _write(step, step.absorbed.files.all(), paper_id=step.kept_id)
+    _write(step, step.absorbed.imported_bodies.all(), imported_for_id=step.kept_id)
     _write(step, figures, paper_id=step.kept_id)
 
 

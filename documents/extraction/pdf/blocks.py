@@ -18,6 +18,7 @@ WIDEST_SPACE_AFTER_LABEL = 4
 SINGLE_SPACING = 1.6
 DOUBLE_SPACING = 2.9
 WIDEST_SPACING = 4.5  # of a whole page: triple spacing is about 3.5
+FEWEST_WIDE_STEPS = 3  # fewer are the gaps between paragraphs
 NARROWEST_SPACE = 0.12
 SAME_LINE = 0.55  # a superscript is raised less than this, and the next line is lower by more
 PARAGRAPH_SKIP = 1.25  # times the block's own spacing
@@ -140,18 +141,17 @@ def _follows_on_line(start: Line, fragment: Line, line_above: Line | None) -> bo
 
 def _usual_spacing(lines: list[Line]) -> float:
     steps = [(b.baseline - a.baseline) / a.size for a, b in pairwise(lines) if len(a.text) > 2 * FULL_LINE]
-    return statistics.median_low([step for step in steps if SAME_LINE < step < WIDEST_SPACING] or [0])
+    usual = statistics.median_low([step for step in steps if SAME_LINE < step < WIDEST_SPACING] or [0])
+    if sum(same_size(step, usual) for step in steps) >= FEWEST_WIDE_STEPS:
+        return usual
+    return statistics.median_low([step for step in steps if SAME_LINE < step < DOUBLE_SPACING] or [0])
 
 
 def _continues(group: list[Line], line: Line, spacing: float) -> bool:
     last = group[-1]
     step = (line.baseline - last.baseline) / last.size
-    if (
-        not SAME_LINE < step < max(DOUBLE_SPACING, spacing)
-        or line.turn
-        or last.turn
-        or last.box.x_overlap(line.box) <= 0
-    ):
+    is_next_line = SAME_LINE < step < max(DOUBLE_SPACING, spacing)
+    if not is_next_line or line.turn or last.turn or last.box.x_overlap(line.box) <= 0:
         return False
     if not same_size(last.size, line.size):
         return False

@@ -134,15 +134,11 @@ class BodyFinder:
 
 
 def _stands_out(heading: Heading, block: Block, text: Block) -> bool:
-    is_marked = (
-        block.font != text.font or not same_size(block.size, text.size) or heading.depth or heading.name.isupper()
-    )
+    is_set_apart = block.font != text.font or not same_size(block.size, text.size)
     opening = heading.name.partition(" ")[0]
-    return (
-        bool(is_marked)
-        and not (opening.isalpha() and opening.islower())
-        and block.size > SMALLEST_SUBHEADING * text.size
-    )
+    if (opening.isalpha() and opening.islower()) or block.size < SMALLEST_SUBHEADING * text.size:
+        return False
+    return is_set_apart or bool(heading.depth) or heading.name.isupper()
 
 
 def _reads_as_references(text: str) -> bool:

@@ -103,9 +103,8 @@ def _with_superscripts(spans: list[dict[str, Any]], main: dict[str, Any]) -> str
 
 
 def _is_stressed(span: dict[str, Any]) -> bool:
-    return (
-        bool(span["flags"] & STRESSED) or _is_bold(span["font"]) or _is_italic(span["font"]) or not span["text"].strip()
-    )
+    font = span["font"]
+    return bool(span["flags"] & STRESSED) or _is_bold(font) or _is_italic(font) or not span["text"].strip()
 
 
 def _main_span(spans: list[dict[str, Any]]) -> dict[str, Any]:

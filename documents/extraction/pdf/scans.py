@@ -27,11 +27,7 @@ def add_recognised_text(pages: list[pymupdf.Page], lines: list[list[Line]]) -> l
     if scans and not _language_data():
         return [problem("no_text", "this scan, since Tesseract is not installed")]
     recognised = {index: _recognise(pages[index]) for index in scans[:MAX_SCANNED_PAGES]}
-    if (
-        lines
-        and _letters(lines[0]) >= STAMP_LETTERS
-        and all(_letters(new) < STAMP_LETTERS for new in recognised.values())
-    ):
+    if max(map(_letters, recognised.values()), default=0) < STAMP_LETTERS <= max(map(_letters, lines), default=0):
         scans, recognised = [], {}  # a page of text, and then pictures
     for index, found in recognised.items():
         lines[index] = found

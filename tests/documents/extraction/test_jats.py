@@ -35,7 +35,7 @@ def picture(width):
 def test_an_article_gives_its_text_and_captions(data):
     document = read_document(data)
     assert (document.title, document.doi) == ("Sox9 and β-catenin", "10.5555/example.1")
-    assert (document.abstract, document.problems) == ("Aim Find Ca2+ in 5 µm.", [])
+    assert (document.abstract, document.problems) == ("Aim Find Ca²⁺ in 5 µm.", [])
     assert [(f.label, f.caption) for f in document.figures] == [("Fig. 1", "Limbs. At E12.5."), ("Fig. 2", "Digits.")]
 
 
@@ -59,3 +59,21 @@ def test_entities_cannot_pull_in_other_files(tmp_path):
     (other := tmp_path / "other.txt").write_text("private")
     declared = ARTICLE.replace('.dtd">', f'.dtd" [<!ENTITY other SYSTEM "{other.as_uri()}">]>')
     assert read_document(declared.replace("&beta;", "&other;").encode()).title == "Sox9 and -catenin"
+
+
+def test_the_body_keeps_its_order_its_tables_and_its_superscripts():
+    article = """<article><front><article-meta/></front><body><p>Opening.</p>
+    <sec><label>2</label><title>Methods</title><p>First.<fig><caption><p>A caption.</p></caption></fig></p>
+      <table-wrap><label>Table 1.</label>
+        <table><tr><td>w<sup>1118</sup></td><td>Bloomington</td></tr></table></table-wrap>
+      <sec><title>Mice</title>
+        <p><italic>Shh<sup>tm1Amc</sup></italic> and Pax6<sup>+/&#x2212;</sup>.</p><p>More.</p></sec>
+    </sec></body><back><ack><title>Thanks</title><p>To all.</p></ack><ref-list><ref>Smith 2004</ref></ref-list></back>
+    <sub-article><body><p>A review.</p></body></sub-article></article>"""
+    assert [(section.heading, section.text) for section in read_document(article.encode()).sections] == [
+        ("", "Opening."),
+        ("Methods", "First."),
+        ("Methods > Table 1", "w¹¹¹⁸ Bloomington"),
+        ("Methods > Mice", "Shh^{tm1Amc} and Pax6⁺/⁻.\nMore."),
+        ("Thanks", "To all."),
+    ]
