@@ -38,6 +38,7 @@ api_in_topic = [
 
 urlpatterns = [
     path("", include("curation.intake.urls")),
+    path("", include("curation.routing.urls")),
     path("", topics.topics, name="topics"),
     path("figures/", figure_browser.figure_browser, name="figure-browser"),
     path("api/figures/", figure_browser.FigureSearch.as_view(), name="api-figures"),

@@ -6,10 +6,11 @@ Lists, review, the API and exports all start from `seen_by`. Without a person, a
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Count, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce, NullIf
 
-from classification.models import Decision, Membership, Origin, Person, Topic
+from classification.models import Decision, Membership, Origin, Person, Topic, Verdict
+from curation.routing.models import Change
 
 # Memberships, each with the `verdict`, `score` and `position` that the person may see.
 Papers = QuerySet[Any]
@@ -106,3 +107,25 @@ def visible_notes(topic: Topic, membership: Membership, user: Person) -> list[An
 def imports_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:
     """An import's rows, and often its very name, tell how its papers were labelled."""
     return only_own(topic.imports.all(), topic, user)
+
+
+def with_handling(papers: Papers, topic: Topic, user: Person | None) -> Papers:
+    """Adds `stage`, `assignee`, `priority`, `accession` and `in_dispute`. Each would tell what colleagues decided."""
+    fields = ("assignee", "priority", "accession")
+    if is_blind(topic, user):
+        return papers.annotate(in_dispute=Value(False), **dict.fromkeys(("stage", *fields), Value("")))
+    stage = Coalesce(NullIf("handling__stage", Value("")), Value(topic.stage_names[0]))
+    return papers.annotate(
+        in_dispute=F("disputed"),
+        stage=Case(When(decision=Verdict.RELEVANT, then=stage), default=Value("")),
+        **{field: Coalesce(f"handling__{field}", Value("")) for field in fields},
+    )
+
+
+def changes_seen_by(user: Person) -> QuerySet[Change]:
+    """Of a blind topic, a person's own decisions, and what happens to a paper whatever anyone thinks of it."""
+    topics, kinds = open_topics(user), Change.Kind
+    own = Q(user=user.pk, imported=False, kind__in=[kinds.DECISION, kinds.UNDO])
+    neutral = Q(kind__in=[kinds.MERGE, kinds.UNMERGE, kinds.REMOVAL, kinds.RETURN, kinds.RETRACTION])
+    sighted = Q(topic__in=[topic.pk for topic in topics if not is_blind(topic, user)])
+    return Change.objects.filter(sighted | own | neutral, topic__in=[topic.pk for topic in topics])

@@ -7,22 +7,33 @@ A paper's lock also covers its lookups and predictions.
 """
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from enum import IntEnum
 
 from django.db import connection, transaction
 
 from documents.models import Paper, PaperFile
 
-ADVISORY_LOCK = 0x666967  # any number that nothing else in the database uses
+
+class Lock(IntEnum):
+    """Any numbers that nothing else in the database uses."""
+
+    IDENTITIES = 0x666967
+    FEED = 0x666968  # never held with another
+
+
+def changing_identities() -> AbstractContextManager[None]:
+    """A transaction in which no one else adds or merges papers."""
+    return holding(Lock.IDENTITIES)
 
 
 @contextmanager
-def changing_identities() -> Iterator[None]:
-    """A transaction in which no one else adds or merges papers. SQLite's transactions are all like that."""
+def holding(lock: Lock) -> Iterator[None]:
+    """A transaction that has the lock to itself. SQLite's transactions are all like that."""
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock.value])
         yield
 
 

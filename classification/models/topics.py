@@ -65,6 +65,9 @@ class Topic(models.Model):
         max_length=5000,
         help_text="Up to nine, one a line. In Review, the keys 1 to 9 reject a paper for that reason.",
     )
+    takes_referrals = models.BooleanField(
+        "let other groups send papers here", default=False, help_text="They see this topic's name, and nothing else."
+    )
     blind = models.BooleanField("hide scores and other people's decisions from curators", default=False)
     archived = models.BooleanField(default=False, help_text="An archived topic can be read but not changed.")
     model = models.ForeignKey("TrainedModel", models.PROTECT, null=True, blank=True, related_name="+")

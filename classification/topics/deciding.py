@@ -15,6 +15,7 @@ from django.utils import timezone
 from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
 from classification.models.decisions import AppendOnly
+from classification.signals import decisions_recorded
 from classification.topics.locking import lock_rows, locked_memberships
 from jobs.chunks import chunks
 
@@ -46,7 +47,7 @@ def decide(
             wanted = {membership.pk: verdicts[pk] for pk, membership in current.items()}
             earlier = Decision.objects.filter(membership__in=wanted).values_list("membership", "verdict", "batch")
             recorded = set(earlier)  # found by paper, since an import's batch can be long
-            Decision.objects.bulk_create(
+            written = Decision.objects.bulk_create(
                 Decision(
                     membership_id=seen.pk,
                     verdict=wanted[seen.pk],
@@ -58,6 +59,7 @@ def decide(
                 if (seen.pk, wanted[seen.pk], batch) not in recorded
             )
             refresh_standing(topic, list(wanted))
+            decisions_recorded.send(Decision, decisions=written)
     return batch
 
 
@@ -70,7 +72,7 @@ def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
         for some in chunks(sorted(membership_ids)):
             with transaction.atomic():
                 locked, undone = lock_rows(some), list(standing.filter(membership__in=some))
-                Decision.objects.bulk_create(
+                written = Decision.objects.bulk_create(
                     Decision(
                         membership_id=old.membership_id, user_id=user_id, origin=old.origin, undoes=old, batch=batch
                     )
@@ -78,6 +80,7 @@ def undo(topic: Topic, decisions: AppendOnly, user_id: int | None) -> int:
                 )
                 count += sum(not locked[old.membership_id].merged_into_id for old in undone)  # its copy counts
                 refresh_standing(topic, some)
+                decisions_recorded.send(Decision, decisions=written)
     return count
 
 

@@ -8,6 +8,7 @@ from classification.lifecycle.refitting import refit_if_decided
 from classification.models import Membership, Prediction, Topic
 from classification.models.trained import place_for, seeded_hash
 from classification.ranking.scoring import ask_for_scores
+from classification.signals import papers_returned
 from documents.locks import lock_papers
 from jobs.chunks import chunks
 
@@ -23,7 +24,9 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
                 ignore_conflicts=True,
             )
             memberships = topic.memberships.filter(paper__in=some)
-            memberships.filter(removed=True).update(removed=False)
+            if returning := list(memberships.filter(removed=True).values_list("pk", flat=True)):
+                Membership.objects.filter(pk__in=returning).update(removed=False)
+                papers_returned.send(Membership, membership_ids=returning)
             ids = dict(memberships.values_list("paper_id", "pk"))
             Prediction.objects.bulk_create(
                 (Prediction(membership_id=pk, topic=topic, place=place_for(None, pk)) for pk in ids.values()),

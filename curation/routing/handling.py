@@ -15,7 +15,7 @@ from curation.routing.models import MAX_VALUE_LENGTH, Change, Handling, Priority
 from jobs.chunks import chunks
 
 Kind = Change.Kind
-FIELDS = (Kind.STAGE, Kind.ASSIGNEE, Kind.PRIORITY, Kind.ACCESSION)
+FIELDS = ("stage", "assignee", "priority", "accession")  # of a Handling, and each a kind of Change
 
 
 def set_handling(
@@ -26,7 +26,7 @@ def set_handling(
     *,
     batch: uuid.UUID | None = None,
     imported: bool = False,
-    dates: Mapping[int, datetime] | None = None,
+    dates: Mapping[int, datetime | None] | None = None,
 ) -> int:
     """Give one of FIELDS a value for each membership id, and say how many papers that changed.
 
@@ -56,7 +56,7 @@ def take_back(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
                 history = Change.objects.filter(membership__in=current.values(), kind=field).order_by("pk")
                 latest = {change.membership_id: change for change in history}
                 wanted = {
-                    membership: (change.before, None)
+                    membership: (change.before, change.staged_before)
                     for membership in current.values()
                     if (change := latest.get(membership.pk)) and change.batch == batch
                 }
@@ -72,13 +72,15 @@ def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, date
         row = stored.get(membership.pk) or Handling(membership=membership)
         before = getattr(row, field)
         if (before or unset) != (value or unset):
+            about = {"topic": topic, "membership": membership, "paper_id": membership.paper_id, **shared}
+            changes.append(
+                Change(kind=field, value=value or unset, before=before, staged_before=row.staged_at, **about)
+            )
             setattr(row, field, value)
             row.staged_at = date if field == Kind.STAGE else row.staged_at
             rows.append(row)
-            about = {"topic": topic, "membership": membership, "paper_id": membership.paper_id}
-            changes.append(Change(kind=field, value=value or unset, before=before, **about, **shared))
     Handling.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["membership"], update_fields=[str(field), "staged_at"]
+        rows, update_conflicts=True, unique_fields=["membership"], update_fields=[field, "staged_at"]
     )
     return len(Change.objects.bulk_create(changes))
 

@@ -38,6 +38,10 @@ def refuse(*_: Any, **__: Any) -> NoReturn:
 class Changes(models.QuerySet["Change"]):
     update = delete = refuse
 
+    def place(self, offset: int) -> None:
+        """The one thing that is written later."""
+        models.QuerySet.update(self.filter(position=None), position=models.F("pk") + offset)
+
 
 class Change(models.Model):
     """Something that happened to a paper in a topic. These make its history of curation, and the change feed."""
@@ -62,6 +66,7 @@ class Change(models.Model):
     kind = models.CharField(max_length=20)
     value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
     before = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
+    staged_before = models.DateTimeField(null=True, help_text="When it had entered the stage that it was in before")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     imported = models.BooleanField(default=False)
     batch = models.UUIDField(null=True, db_index=True, help_text="Shared by changes that are taken back together")
@@ -76,3 +81,12 @@ class Change(models.Model):
         super().save(**options)
 
     delete = refuse
+
+
+class Referral(models.Model):
+    """A paper that someone sent to this topic. It does not say from where, since that topic may be closed."""
+
+    membership = models.ForeignKey(Membership, models.PROTECT, related_name="referrals")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    note = models.TextField(blank=True, max_length=2000)
+    created_at = models.DateTimeField(default=timezone.now)

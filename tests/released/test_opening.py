@@ -94,6 +94,9 @@ def test_everything_is_there(admin, exported):
     assert (gone.is_active, gone.has_usable_password(), gone.api_tokens.count()) == (False, False, 0)
     found = Client().get(f"/api/topics/{limbs.pk}/papers/?q=sox9", HTTP_AUTHORIZATION=f"Token {API_TOKEN}")
     assert found.json()["count"] == 5
+    feed = {(one["topic"], one["paper"]): one["now"] for one in admin.get("/api/changes/").json()["changes"]}
+    decided = {(one.topic_id, one.paper_id): one.decision for one in limbs.papers | blind.papers if one.decision}
+    assert {key: now["decision"] for key, now in feed.items() if now and now["decision"]} == decided
 
     pages = [f"/figures/{figure.pk}/zoom.jpg" for figure in Figure.objects.filter(shown=True)]
     pages += [f"/topics/{limbs.pk}/papers/{paper}/" for paper in Figure.objects.values_list("paper", flat=True)]

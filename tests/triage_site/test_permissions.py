@@ -39,6 +39,7 @@ EXPECTED = {
     """,
     ("viewer", "admin"): """
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
+        api-changes
     """,
     ("curator", "curator"): """
         bulk undo-act

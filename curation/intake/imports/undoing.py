@@ -14,6 +14,8 @@ from classification.topics import deciding
 from classification.topics.membership import add_to_topic
 from curation.intake.attaching import set_removed
 from curation.intake.models import Import, Merge, Removal, Row, Source
+from curation.routing import changes
+from curation.routing.models import Change
 from documents.locks import changing_identities
 from documents.models import PaperFile
 from jobs.chunks import chunks
@@ -26,6 +28,7 @@ def remove_from_topic(topic: Topic, membership_ids: Sequence[int], user_id: int 
     present = list(topic.papers.filter(pk__in=membership_ids).values_list("pk", flat=True))
     Membership.objects.filter(pk__in=present).update(removed=True)
     Removal.objects.bulk_create(Removal(membership_id=pk, removed=True, user_id=user_id) for pk in present)
+    changes.record(Change.Kind.REMOVAL, present, user_id)
     ask_for_refit(topic.pk)
 
 

@@ -12,6 +12,7 @@ from classification.topics import deciding
 from classification.topics.membership import add_to_topic
 from curation.intake.merging.duplicates import tell_apart
 from curation.intake.models import Merge, Pair
+from curation.routing.merging import after_merge, after_unmerge
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.identity.catalogue import DESCRIPTION, identifier_keys
@@ -63,6 +64,7 @@ def merge(kept_id: int, absorbed_id: int, user_id: int | None = None) -> Merge:
             _pass_membership(step, own)
         _write(step, step.absorbed.import_rows.all(), paper_id=kept_id)
         step.save()
+        after_merge(step)
         _refresh(step)
     return step
 
@@ -91,6 +93,7 @@ def undo_merge(step: Merge, user_id: int | None) -> None:
         if identifier_keys(step.absorbed):
             schedule.want(Lookup.Want.RECORD, [step.absorbed_id])
         tell_apart(step.kept_id, step.absorbed_id)
+        after_unmerge(step, user_id)
         _refresh(step)
 
 

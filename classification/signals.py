@@ -1,0 +1,9 @@
+"""The messages upward. Each is sent inside the transaction that it is about, which holds the papers' locks."""
+
+from django.dispatch import Signal
+
+# Sent with `decisions`, the rows just written: verdicts or undoings.
+decisions_recorded = Signal()
+
+# Sent with `membership_ids`, of papers that had been removed from their topic and are back.
+papers_returned = Signal()
