@@ -6,9 +6,10 @@ from typing import Any
 from django import forms
 
 from classification.lifecycle.recipe import OFFERED_OPTIONS, Recipe, offered_options
-from classification.methods.catalog import DEFAULT_METHOD, METHODS
+from classification.methods.catalog import DEFAULT_METHOD, HALF_AND_HALF, METHODS, PAST_TO_RECENT
 from classification.models import Report
 
+UNUSED_FIELDS = {HALF_AND_HALF: ["folds"], PAST_TO_RECENT: ["folds", "rounds"]}
 METHOD_CHOICES = [(name, method.title) for name, method in METHODS.items()]
 
 
@@ -72,6 +73,12 @@ class ReportForm(RecipeFields, forms.ModelForm):
     class Meta:
         model = Report
         fields = ["protocol", "folds", "rounds"]
+
+    def clean(self) -> None:
+        """The page hides the fields that the protocol has no use for, so what they hold cannot be a fault."""
+        for name in UNUSED_FIELDS.get(self.cleaned_data.get("protocol", ""), []):
+            self.errors.pop(name, None)
+            self.cleaned_data[name] = self.fields[name].initial
 
     def recipes(self) -> list[Recipe]:
         return [recipe for method in self.cleaned_data["method"] for recipe in self.recipes_for(method)]

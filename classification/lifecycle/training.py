@@ -3,7 +3,13 @@
 from django.db import transaction
 
 from classification.lifecycle import model_files
-from classification.lifecycle.examples import Examples, examples_from, firm_decisions, require_both_kinds
+from classification.lifecycle.examples import (
+    Examples,
+    count_decisions,
+    examples_from,
+    firm_decisions,
+    require_both_kinds,
+)
 from classification.lifecycle.fitting import fit, record
 from classification.lifecycle.promoting import Refused, promote, put_in_use
 from classification.lifecycle.recipe import Recipe
@@ -96,7 +102,7 @@ def _finish(topic: Topic, model: TrainedModel, examples: Examples) -> None:
 
 
 def _ask_for_report(model: TrainedModel, recipes: list[Recipe]) -> None:
-    folds = min(FOLDS, model.relevant, model.irrelevant)
+    folds = min(FOLDS, *count_decisions(model.topic))
     is_quick = model.relevant + model.irrelevant < FEW_PAPERS and not any(METHODS[r.method].slow for r in recipes)
     if folds > 1:
         request_report(model.topic, recipes, model=model, folds=folds, rounds=5 if is_quick else 1)

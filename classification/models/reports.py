@@ -4,10 +4,9 @@ from django.utils import timezone
 
 from classification.lifecycle.recipe import Recipe
 from classification.methods.catalog import CROSS_VALIDATION, HALF_AND_HALF, PROTOCOLS
+from classification.methods.evaluation.sizes import MOST_FOLDS, MOST_ROUNDS
 from classification.models.topics import Topic
 from classification.models.trained import TrainedModel
-
-MOST_FOLDS = MOST_ROUNDS = 20  # the papers go no further than 10 by 10
 
 
 class Report(models.Model):

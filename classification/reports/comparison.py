@@ -2,25 +2,26 @@
 
 from typing import Any
 
-from classification.reports.tables import MEASURES, Results
+from classification.methods.evaluation.measures import MEASURES
+from classification.reports.tables import Results, comparable
 
 SIGNIFICANT = 0.05
 DECIDING_MEASURE = "average_precision"  # a queue is a ranking, so no single threshold should settle it
 
 
 def comparison(results: Results) -> dict[str, Any]:
-    methods = results["methods"]
+    methods, rivals = results["methods"], comparable(results)
     return {
         "measures": MEASURES.values(),
-        "rows": [
-            {"method": method, "cells": [_cell(method, name, methods) for name in MEASURES]} for method in methods
-        ],
-        "verdicts": [verdict(method, methods[0]) for method in methods[1:]],
+        "rows": [{"method": method, "cells": [_cell(method, name, rivals) for name in MEASURES]} for method in methods],
+        "verdicts": [verdict(method, rivals) for method in methods[1:]],
+        "has_rivals": len(rivals) > 1,
     }
 
 
-def verdict(method: Results, first: Results) -> str:
-    if method["unscored"] != first["unscored"]:
+def verdict(method: Results, rivals: list[Results]) -> str:
+    first = rivals[0]
+    if method not in rivals:
         return f"{method['title']} and {first['title']} cannot score the same papers, so their figures do not compare."
     ours, theirs = (f"{each['mean'][DECIDING_MEASURE]:.3f}" for each in (method, first))
     if ours == theirs:
@@ -40,13 +41,13 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def _cell(method: Results, name: str, methods: list[Results]) -> dict[str, Any]:
-    best = (max if MEASURES[name].more_is_better else min)(other["mean"][name] for other in methods)
-    test = method["against_first"] and method["against_first"][name]
+def _cell(method: Results, name: str, rivals: list[Results]) -> dict[str, Any]:
+    best = (max if MEASURES[name].more_is_better else min)(rival["mean"][name] for rival in rivals)
+    test = method in rivals[1:] and method["against_first"][name]
     cell = {
         "mean": method["mean"][name],
         "deviation": method["deviation"][name] if len(method["folds"]) > 1 else None,
-        "is_best": len(methods) > 1 and method["mean"][name] == best,
+        "is_best": len(rivals) > 1 and method in rivals and method["mean"][name] == best,
     }
     if test and test["p_corrected"] is not None:
         cell["differs"] = test["p_corrected"] < SIGNIFICANT

@@ -51,7 +51,7 @@ def measure(report: Report) -> dict[str, Any]:
         "prevalence": prevalence,
         "prevalence_basis": basis,
         "methods": [
-            {"title": recipe.title, "against_first": None if found is baseline else compare(found, baseline)}
+            {"title": recipe.title, "against_first": _against(found, baseline)}
             | _summary(found, examples, folds, prevalence)
             for recipe, found in assessed
         ],
@@ -72,6 +72,11 @@ def _assess(recipe: Recipe, examples: Examples, folds: list[Fold], target_recall
         recipe.all_options,
         progress=lambda _share, step: report_progress(f"{recipe.title}: {step}"),
     )
+
+
+def _against(found: Assessment, baseline: Assessment) -> dict[str, Any] | None:
+    ours, theirs = ([score is None for score in each["scores"]] for each in (found, baseline))
+    return compare(found, baseline) if found is not baseline and ours == theirs else None
 
 
 def _prevalence(report: Report, examples: Examples) -> tuple[float, str]:

@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db import transaction
 
-from classification.lifecycle.examples import require_both_kinds
+from classification.lifecycle.examples import count_decisions, require_both_kinds
 from classification.lifecycle.recipe import Recipe
+from classification.methods.catalog import CROSS_VALIDATION
 from classification.methods.errors import TrainingError
+from classification.methods.evaluation.sizes import require_papers_for
 from classification.models import Report, Topic
 from jobs.models import Priority, Queue
 from jobs.registry import JobFailed, job
@@ -25,6 +27,8 @@ def request_report(topic: Topic, recipes: Sequence[Recipe], **settings: Any) -> 
     if not 0 < len(distinct) <= MOST_RECIPES:
         raise TrainingError(f"A report compares 1 to {MOST_RECIPES} methods.")
     report = topic.reports.create(methods=[asdict(recipe) for recipe in distinct], **settings)
+    if report.protocol == CROSS_VALIDATION:
+        require_papers_for(report.folds, *count_decisions(topic))
     make_report.enqueue(report.pk, priority=Priority.NORMAL)
     return report
 

@@ -1,39 +1,27 @@
 """A report's results as rows, for its pages and for downloading."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from classification.methods.evaluation.measures import MEASURES
 from classification.methods.evidence import SOURCE_NAMES
 from documents.extraction.panel_types import TYPE_NAMES, types_in
 
 Results = dict[str, Any]
 Rows = Iterator[dict[str, Any]]
 
-
-class Measure(NamedTuple):
-    heading: str
-    meaning: str
-    more_is_better: bool = True
-
-
-MEASURES = {
-    "precision": Measure("Precision", "The share of the papers scoring 0.5 or more that are relevant"),
-    "recall": Measure("Recall", "The share of the relevant papers that score 0.5 or more"),
-    "f1": Measure("F1", "The harmonic mean of precision and recall"),
-    "accuracy": Measure("Accuracy", "The share of all papers on the right side of 0.5"),
-    "utility_10": Measure("Utility-10", "One relevant paper found is worth ten false alarms; 1 is perfect"),
-    "utility_20": Measure("Utility-20", "One relevant paper found is worth twenty false alarms; 1 is perfect"),
-    "average_precision": Measure("Average precision", "How near the top the relevant papers rank; 1 is perfect"),
-    "roc_auc": Measure("ROC AUC", "How often a relevant paper outranks an irrelevant one; 0.5 is chance"),
-    "recall_at_cutoff": Measure("Recall at cut-off", "The share of the relevant papers above the cut-off"),
-    "share_above_cutoff": Measure("Share above cut-off", "The share of all papers above the cut-off", False),
-}
 RULES = {"cutoff": "At the cut-off", "likely": "At a score of 0.5"}
 
 
 def finders(region: Results) -> str:
     names = [SOURCE_NAMES[source] for source in region["sources"]]
     return (f"Only {names[0]}" if len(names) == 1 else " + ".join(names) or "no source").capitalize()
+
+
+def comparable(results: Results) -> list[Results]:
+    """The first method, and those that scored the same papers as it."""
+    first, *others = results["methods"]
+    return [first, *(other for other in others if other["against_first"] and other["unscored"] == first["unscored"])]
 
 
 def measures(results: Results) -> Rows:
@@ -50,7 +38,7 @@ def folds(results: Results) -> Rows:
 
 
 def significance(results: Results) -> Rows:
-    first, *others = results["methods"]
+    first, *others = comparable(results)
     for method in others:
         for name in MEASURES:
             yield {

@@ -42,11 +42,6 @@ def described(panel: Panel) -> str:
 
 
 @register.filter
-def percent(share: object) -> str:
-    return f"{share:.1%}" if isinstance(share, float) else "–"
-
-
-@register.filter
 def cropped(panel: Panel) -> str:
     """CSS variables with which a .crop shows only this panel of its figure's image."""
     x0, y0, x1, y1 = panel.box

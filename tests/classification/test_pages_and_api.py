@@ -59,7 +59,7 @@ def test_a_report_is_made_through_the_api(topic, api):
         ("models/roll-back/", None, "no earlier model"),
         ("reports/", {}, "required"),
         ("reports/", {"methods": []}, "1 to 20 methods"),
-        ("reports/", {"methods": [{}], "folds": 1000}, "less than or equal to 20"),
+        ("reports/", {"methods": [{}], "folds": 1000}, "less than or equal to 100"),
         ("reports/", {"methods": [{}], "prevalence": "NaN"}, "prevalence"),
     ],
 )

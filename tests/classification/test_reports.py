@@ -62,6 +62,8 @@ def test_every_page_and_table_shows_and_a_title_stays_text(topic, odd_one, clien
     assert "&lt;b&gt;bold" in pages["errors"]
     assert "&lt;b&gt;bold" in pages["sources"]
     assert f"word=00000001000&amp;topic={topic.pk}" in pages["figure-words"]
+    assert "q=%22embryo%22" in pages["terms"]
+    assert "own model and cut-off" in pages["errors"]
     assert (tables["errors"][0]["pmid"], tables["errors"][0]["title"]) == ("7", f"'{HOSTILE_TITLE}")
     assert min(float(term["z"]) for term in tables["terms"]) < 0
     assert float(tables["measures"][0]["f1_mean"]) == report.results["methods"][0]["mean"]["f1"]
@@ -95,7 +97,36 @@ def test_a_method_without_its_source_does_not_spoil_the_report(topic):
     assert [method["title"] for method in results["methods"]] == ["Naive Bayes"]
     assert "needs Figure-words" in results["refused"][0]["problem"]
     assert "needs Figure-words" in reported(topic, "c_img").problem
-    assert "5 folds need at least 5 relevant" in reported(topic, "nb", folds=5).problem
+
+
+def test_more_folds_than_papers_of_a_kind_are_refused_at_once(topic, client_for):
+    add_decided(topic, 3, 9)
+    admin, asked = client_for("admin"), {"protocol": "cross_validation", "folds": 5, "rounds": 1}
+    page = admin.post(reverse("reports", args=[topic.pk]), asked | {"method": "nb"})
+    api = admin.post(f"/api/topics/{topic.pk}/reports/", asked | {"methods": [{"method": "nb"}]}, "application/json")
+    assert (page.status_code, api.status_code, topic.reports.count()) == (200, 400, 0)
+    assert all("5 folds need at least 5 relevant" in reply.text for reply in (page, api))
+
+
+def test_a_hidden_field_does_not_stop_a_report(topic, page_for):
+    add_decided(topic, 3, 3)
+    page = page_for("admin")
+    page.goto(reverse("reports", args=[topic.pk]))
+    page.get_by_label("Folds", exact=True).fill("-1.5")
+    page.get_by_label("Protocol").select_option("half_and_half")
+    page.get_by_role("button", name="Make the report").click()
+    page.get_by_role("heading", name="Half and half").wait_for()
+
+
+def test_methods_that_score_different_papers_get_no_stars(topic, client_for):
+    kept, rejected = add_decided(topic, 12, 12)
+    for number, membership in enumerate(kept[:8] + rejected[:8]):
+        add_figure(membership.paper, panel_types=["plate" if number % 2 else "histogram"])
+    report, admin = reported(topic, "nb", "c_img", rounds=5), client_for("admin")
+    page = admin.get(reverse("report", args=[topic.pk, report.pk])).text
+    assert "do not compare" in page
+    assert not any(sign in page for sign in ("*&thinsp;", "t-test", "number best"))
+    assert list(TABLES["significance"](report.results)) == []
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r1", "  =1", "＝1"])

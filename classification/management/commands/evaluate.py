@@ -6,7 +6,7 @@ from classification.management.set_command import SetCommand
 from classification.methods.catalog import CROSS_VALIDATION, DEFAULT_METHOD, METHODS, PROTOCOLS
 from classification.methods.evaluation.assessment import assess
 from classification.methods.evaluation.labelled_set import LabelledSet
-from classification.methods.evaluation.metrics import METRIC_TITLES
+from classification.methods.evaluation.measures import MEASURES
 from classification.methods.evaluation.protocols import make_folds
 
 OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}.values()
@@ -45,6 +45,7 @@ class Command(SetCommand):
     def describe(self, result: dict[str, Any]) -> str:
         heading = "{method} on {papers} papers, {relevant} relevant: mean (deviation) over {folds} test parts"
         rows = (
-            f"{title:<24} {result[name]:.3f} ({result['deviation'][name]:.3f})" for name, title in METRIC_TITLES.items()
+            f"{measure.heading:<24} {result[name]:.3f} ({result['deviation'][name]:.3f})"
+            for name, measure in MEASURES.items()
         )
         return "\n".join([heading.format(**result), *rows])

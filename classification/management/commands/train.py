@@ -9,11 +9,11 @@ from classification.management.option_flags import add_option_flags, given_optio
 from classification.management.topics import topic_to_change
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.methods.errors import TrainingError
+from classification.methods.evaluation.measures import MEASURES
 from classification.models import Report, Topic, TrainedModel
 from classification.ranking.scoring import ask_for_scores, rescore
 from classification.reports.comparison import verdict
 from classification.reports.running import make_report
-from classification.reports.tables import MEASURES
 from jobs.command import DatabaseCommand
 from jobs.models import Job
 from jobs.processes import heartbeat

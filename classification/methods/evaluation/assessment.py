@@ -8,7 +8,8 @@ import numpy as np
 from classification.methods.blend import Progress, no_progress
 from classification.methods.catalog import DEFAULT_TARGET_RECALL
 from classification.methods.errors import TrainingError
-from classification.methods.evaluation.metrics import METRIC_TITLES, measure
+from classification.methods.evaluation.measures import MEASURES
+from classification.methods.evaluation.metrics import measure
 from classification.methods.evaluation.protocols import Fold
 from classification.methods.evidence import Evidence
 from classification.methods.training import Trained, checked_labels, train
@@ -58,7 +59,7 @@ def assess(
                 source_scores.setdefault(source, np.full(len(papers), np.nan))[fold.test] = alone
     if not measured:
         raise TrainingError("No test part has both relevant and irrelevant papers that this method can score.")
-    columns = {name: [fold[name] for fold in measured] for name in METRIC_TITLES}
+    columns = {name: [fold[name] for fold in measured] for name in MEASURES}
     return Assessment(
         method=method,
         folds=measured,

@@ -5,19 +5,6 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from classification.methods.blend import LIKELY
 
-METRIC_TITLES = {
-    "precision": "Precision",
-    "recall": "Recall",
-    "f1": "F1",
-    "accuracy": "Accuracy",
-    "average_precision": "Average precision",
-    "roc_auc": "ROC AUC",
-    "utility_10": "Utility-10",
-    "utility_20": "Utility-20",
-    "recall_at_cutoff": "Recall at the cut-off",
-    "share_above_cutoff": "Share above the cut-off",
-}
-
 
 def measure(labels: np.ndarray, scores: np.ndarray, cutoff: float) -> dict[str, float]:
     """Over the papers that have a score; empty unless those are of both classes."""

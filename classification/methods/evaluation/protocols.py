@@ -8,12 +8,12 @@ from sklearn.model_selection import StratifiedKFold
 
 from classification.methods.catalog import CROSS_VALIDATION, HALF_AND_HALF, PAST_TO_RECENT, PROTOCOLS
 from classification.methods.errors import TrainingError
+from classification.methods.evaluation.sizes import MOST_FOLDS, MOST_ROUNDS, require_papers_for
 from classification.methods.evidence import Evidence
 from classification.methods.expert import rarer_class_size
 from classification.methods.training import checked_labels
 
 RECENT_SHARE = 0.2  # as much as one fold of five
-MOST_FOLDS, MOST_ROUNDS = 100, 100  # the papers go no further than 10 by 10
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,7 @@ def fold_of(labels: np.ndarray, train: np.ndarray, test: np.ndarray, round: int 
 
 
 def _cross_validation(labels: np.ndarray, folds: int, rounds: int) -> list[Fold]:
-    if rarer_class_size(labels) < folds:
-        raise TrainingError(
-            f"{folds} folds need at least {folds} relevant and {folds} irrelevant papers. "
-            f"There are {labels.sum()} relevant and {len(labels) - labels.sum()} irrelevant."
-        )
+    require_papers_for(folds, labels.sum(), len(labels) - labels.sum())
     return [
         Fold(train, test, seed)
         for seed in range(rounds)

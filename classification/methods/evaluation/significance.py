@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from classification.methods.evaluation.assessment import Assessment
-from classification.methods.evaluation.metrics import METRIC_TITLES
+from classification.methods.evaluation.measures import MEASURES
 
 
 class Comparison(TypedDict):
@@ -20,7 +20,7 @@ def compare(first: Assessment, second: Assessment) -> dict[str, Comparison]:
     others = {fold["fold"]: fold for fold in second["folds"]}
     pairs = [(fold, others[fold["fold"]]) for fold in first["folds"] if fold["fold"] in others]
     comparisons = {}
-    for name in METRIC_TITLES:
+    for name in MEASURES:
         comparison = Comparison(
             difference=first["mean"][name] - second["mean"][name], p_two_sample=None, p_corrected=None
         )

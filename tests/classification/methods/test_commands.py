@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from classification.methods.evaluation.labelled_set import FIELDS
-from classification.methods.evaluation.metrics import METRIC_TITLES
+from classification.methods.evaluation.measures import MEASURES
 from classification.methods.evidence import FIGURES
 from tests.classification.methods.generated import generate
 
@@ -41,7 +41,7 @@ def run(capsys):
 
 def test_evaluate_prints_every_metric_and_can_ignore_a_field(write_set, run):
     result = run("evaluate", write_set(), "--folds", "3", "--rounds", "2")
-    assert set(METRIC_TITLES) <= set(result)
+    assert set(MEASURES) <= set(result)
     assert (result["folds"], result["roc_auc"]) == (6, 1)
     assert run("evaluate", write_set(), "--rounds", "1", "--without", "figure_words", "captions")["roc_auc"] < 0.7
 
