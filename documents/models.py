@@ -182,6 +182,7 @@ class PanelModel(models.Model):
     baseline = models.CharField(max_length=32, blank=True, help_text="The name of the model that was current then")
     baseline_evaluation = models.JSONField(null=True)
     retained = models.FloatField(null=True, help_text="The share of the baseline's remembered panels typed alike")
+    trial = models.JSONField(null=True, help_text="The type that it gave to each of a sample of stored panels, by id")
 
     class Meta:
         constraints = [

@@ -5,4 +5,5 @@ from documents.body import backfilling  # noqa: F401
 from documents.panels import (
     retyping,  # noqa: F401
     training,  # noqa: F401
+    trial,  # noqa: F401
 )

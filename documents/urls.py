@@ -14,6 +14,7 @@ urlpatterns = [
     path("panel-models/shipped/promote/", panel_models.promote, name="promote-shipped-panel-model"),
     path("panel-models/<int:model_id>/", panel_models.panel_model, name="panel-model"),
     path("panel-models/<int:model_id>/promote/", panel_models.promote, name="promote-panel-model"),
+    path("panel-models/<int:model_id>/try/", panel_models.try_again, name="try-panel-model"),
     path("panel-models/<int:model_id>/stop/", panel_models.stop_training, name="stop-panel-training"),
     path("api/papers/", api.PaperList.as_view(), name="api-papers"),
     path("api/papers/<int:pk>/", api.PaperDetail.as_view(), name="api-paper"),

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from jobs.models import HEARTBEAT_SECONDS, Job, Queue, Worker
 from jobs.processes import report_alive
+from jobs.registry import job
 
 ALWAYS_NEEDED = {Queue.FETCH}  # it is light, and runs the periodic jobs
 # These load their libraries while a file is still being read.
@@ -41,3 +42,14 @@ class OnCall:
         self.last_job = max(last_of_each.values(), default=self.last_job)
         at_work = Job.objects.due() | Job.objects.running()
         return {queue for queue in Queue if queue in last_of_each or at_work.filter(queue=queue).exists()}
+
+
+@job(Queue.PDF)
+def get_ready() -> None:
+    """It only has to wait in the queue."""
+
+
+def expect_files() -> None:
+    """Have the workers start while someone is still choosing what to upload."""
+    if Worker.objects.alive().filter(queue=Queue.PDF, state=Worker.State.ON_CALL).exists():
+        get_ready.enqueue()

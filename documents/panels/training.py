@@ -15,6 +15,7 @@ from documents.extraction.panels.weights import name_of
 from documents.models import Figure, Panel, PanelModel
 from documents.panels.current import current_typer
 from documents.panels.retyping import pictured
+from documents.panels.trial import types_given_by
 from documents.storage import store
 from jobs.models import Queue
 from jobs.registry import JobFailed, job, report_progress
@@ -49,9 +50,11 @@ def uploaded_examples(stored_zip: str) -> Iterator["Example"]:
 def train(model: PanelModel, examples: Iterable["Example"], progress: Callable[[str], None]) -> None:
     """Give the model its weights and its scores beside the current model's, and save it. Raises RetrainingError."""
     from documents.extraction.panels.retraining import retrain
+    from documents.extraction.panels.typer import PanelTyper
 
     current = current_typer()
     result = retrain(current, examples, model.backbone, progress)
+    model.trial = types_given_by(PanelTyper.load(result.weights), progress)
     progress("Saving")
     model.name, model.weights, model.error = name_of(result.weights), store(result.weights, ".safetensors"), ""
     model.examples, model.evaluation, model.retained = result.examples, asdict(result.new), result.retained

@@ -14,6 +14,8 @@ from documents.panels import retyping
 from documents.panels.current import current_name, shipped_name
 from documents.panels.forms import RetrainingForm
 from documents.panels.training import corrected_panels, start_training, train_panel_model
+from documents.panels.trial import FIGURES_TRIED, changes_by, try_panel_model
+from jobs.models import Priority
 from jobs.running import cancel
 
 MAX_COUNTED = 100_000  # outdated panels; counting millions would take a noticeable time
@@ -29,7 +31,7 @@ def panel_models(request: HttpRequest) -> HttpResponse:
         return redirect("panel-model", model.pk)
     context = {
         "form": form,
-        "models": PanelModel.objects.order_by("-pk"),
+        "models": PanelModel.objects.defer("trial").order_by("-pk"),
         "current_name": current_name(),
         "shipped_name": shipped_name(),
         "corrections": corrected_panels().count(),
@@ -46,7 +48,9 @@ def panel_model(request: HttpRequest, model_id: int) -> HttpResponse:
     evaluations = {"This model": model.evaluation, f"Before ({model.baseline})": model.baseline_evaluation}
     context = {
         "model": model,
-        "job": train_panel_model.jobs(model.pk).unfinished().first(),
+        "job": (train_panel_model.jobs(model.pk) | try_panel_model.jobs(model.pk)).unfinished().first(),
+        "changes": changes_by(model),
+        "figures_tried": FIGURES_TRIED,
         "current_name": current_name(),
         "comparison": [
             {"title": title, "accuracy": evaluation["accuracy"], "rows": confusion_rows(evaluation["confusion"])}
@@ -82,4 +86,12 @@ def promote(request: HttpRequest, model_id: int | None = None) -> HttpResponse:
 @for_admins
 def stop_training(request: HttpRequest, model_id: int) -> HttpResponse:
     cancel(train_panel_model.jobs(get_object_or_404(PanelModel, pk=model_id).pk))
+    return redirect("panel-model", model_id)
+
+
+@require_POST
+@for_admins
+def try_again(request: HttpRequest, model_id: int) -> HttpResponse:
+    model = get_object_or_404(PanelModel.objects.exclude(name=""), pk=model_id)
+    try_panel_model.enqueue(model.pk, priority=Priority.AWAITED)
     return redirect("panel-model", model_id)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from jobs.models import Queue, Worker
+from jobs.models import Job, Queue, Worker
 from jobs.on_call import OnCall
 from jobs.running import claim, work_off
 
@@ -37,3 +37,12 @@ def test_queues_without_work_count_as_served_but_get_no_messages(declare):
     OnCall().needed()
     assert set(Worker.objects.alive().values_list("queue", flat=True)) == set(Queue) - {Queue.FETCH}
     assert not Worker.objects.idle().exists()
+
+
+def test_opening_the_upload_page_starts_the_workers_that_a_pdf_needs(topic, client_for):
+    on_call = OnCall()
+    on_call.needed()
+    client_for("curator").get(f"/topics/{topic.pk}/add/")
+    assert on_call.needed() == set(Queue) - {Queue.TRAINING}
+    work_off()
+    assert Job.objects.get().state == "done"

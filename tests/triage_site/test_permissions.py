@@ -60,7 +60,7 @@ EXPECTED = {
         delete-model reports report delete-report report-section report-table
         api-models-list api-models-pin api-models-roll-back api-models-unpin api-models-detail api-models-papers
         api-models-promote api-reports-list api-reports-detail
-        panel-models promote-shipped-panel-model panel-model promote-panel-model stop-panel-training
+        panel-models promote-shipped-panel-model panel-model promote-panel-model stop-panel-training try-panel-model
     """,
 }
 LEAST_ROLES = {name: roles for roles, names in EXPECTED.items() for name in names.split()}

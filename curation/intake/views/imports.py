@@ -16,6 +16,7 @@ from curation.intake.imports.sources import resume_source
 from curation.intake.imports.undoing import undo_import
 from curation.intake.models import Import, Source, Status
 from curation.visibility import imports_seen_by
+from jobs.on_call import expect_files
 
 IMPORTS_A_PAGE = 10
 ROWS_A_PAGE = 100
@@ -47,6 +48,7 @@ def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
             this_import = start_import(topic, request.user.pk, files=files, preview=True, **form.cleaned_data)
             return redirect("intake:import", topic.pk, this_import.pk)
         form.add_error("text", "Paste some identifiers, or choose files.")
+    expect_files()
     earlier = imports_seen_by(topic, request.user).select_related("user").order_by("-pk")
     page = Paginator(earlier, IMPORTS_A_PAGE).get_page(request.GET.get("page"))
     imports = [(this_import, this_import.rows.counts()) for this_import in page]

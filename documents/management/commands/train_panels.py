@@ -9,6 +9,7 @@ from documents.extraction.panels.examples import RetrainingError, read_examples
 from documents.models import PanelModel
 from documents.panels import retyping
 from documents.panels.training import corrected_examples, train
+from documents.panels.trial import changes_by
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
 from jobs.running import work_until
@@ -45,4 +46,8 @@ class Command(DatabaseCommand):
         else:
             self.stdout.write("Accuracy cannot be measured: the panels come from one article.")
         if model.retained is not None:
-            self.stdout.write(f"Earlier panels typed as before: {model.retained:.1%}.")
+            self.stdout.write(f"Of the panels that the model before learned from, typed alike: {model.retained:.1%}.")
+        if (changes := changes_by(model)).tried:
+            self.stdout.write(
+                f"Of {changes.tried:,} stored panels that it was tried on, it would retype {changes.count:,}."
+            )

@@ -121,7 +121,9 @@ def test_curators_cannot_retrain_or_promote(client_for, plate_model):
 
 def test_the_command_trains_promotes_and_retypes(article, folder, capsys):
     call_command("train_panels", folder, "--promote")
-    assert "Accuracy on 24 panels of held-out articles: 1.000" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Accuracy on 24 panels of held-out articles: 1.000" in said
+    assert f"Of {Panel.objects.count()} stored panels" in said
     assert set(Panel.objects.values_list("typed_by", flat=True)) == {PanelModel.objects.get(is_current=True).name}
 
 
@@ -129,3 +131,17 @@ def test_the_command_names_a_missing_folder(db, tmp_path):
     with pytest.raises(CommandError, match="nowhere is neither a folder nor a zip"):
         call_command("train_panels", tmp_path / "nowhere")
     assert not PanelModel.objects.exists()
+
+
+def test_the_page_foretells_what_promoting_changes(article, plate_model, client_for):
+    admin, address = client_for("admin"), f"/panel-models/{plate_model.pk}/"
+    correct(Panel.objects.last().pk, "histogram", admin.user)
+    assert "It has not been tried" in admin.get(address).text
+    admin.post(f"{address}try/")
+    work_off()
+    page, before = admin.get(address), dict(Panel.objects.values_list("pk", "type"))
+    retyping.promote(plate_model)
+    work_off()
+    retyped = {panel.pk for panel in Panel.objects.all() if panel.type != before[panel.pk]}
+    assert {panel.pk for _, panels in page.context["changes"].by_types for panel in panels} == retyped
+    assert f"{len(before) - 1} of the {len(before)} panels" in page.text

@@ -1,0 +1,1 @@
+from jobs import on_call  # noqa: F401
