@@ -27,6 +27,7 @@ from curation.intake.views.papers import paper_in
 from curation.visibility import imports_seen_by
 from documents.models import PaperFile
 from documents.sources.records import UnreadableFile
+from documents.sources.sheets.labelling import Choices
 
 
 class CuratorViewSet(InTopic, viewsets.ReadOnlyModelViewSet):
@@ -67,8 +68,9 @@ class Imports(CuratorViewSet):
         this_import, given = self.get_object(), self.validated(serializers.FilesSerializer)
         if this_import.undone_at:
             raise ValidationError("This import has been undone. Start another.")
-        intake = Intake(this_import, given["label_column"], given["preview"])
-        for file in given["files"]:
+        files = given.pop("files")
+        intake = Intake(this_import, **given)
+        for file in files:
             intake.add_file(file.name, file)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -84,9 +86,10 @@ class Imports(CuratorViewSet):
     @extend_schema(request=serializers.ColumnsSerializer)
     @action(detail=True, methods=["post"])
     def columns(self, request: Request, **_: Any) -> Response:
-        """Name the label column of a sheet that is waiting for it."""
+        """Name the label column of a sheet that is waiting for it, and say what its labels mean."""
         this_import, given = self.get_object(), self.validated(serializers.ColumnsSerializer)
-        resume_source(get_object_or_404(this_import.sources, pk=given["source"]), given["label_column"])
+        source, sheet = get_object_or_404(this_import.sources, pk=given.pop("source")), given.pop("sheet")
+        resume_source(source, {sheet: Choices(**given)})
         return self.reply(this_import)
 
     @extend_schema(request=None)

@@ -81,6 +81,8 @@ class Source(models.Model):
     content = StoredName()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     label_column = models.TextField(blank=True)
+    choices = models.JSONField(default=dict, help_text="What else the user said, by sheet: see labelling.Choices")
+    remarks = models.JSONField(default=list, help_text="How its labels and dates were read, and what was left out")
     wants_preview = models.BooleanField(default=False)
     preview = models.JSONField(null=True)
     records_done = models.IntegerField(default=0, help_text="Where to go on after an interruption")

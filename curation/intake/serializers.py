@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import reverse
 from rest_framework import serializers
 
@@ -5,11 +7,36 @@ from classification.models import Verdict
 from curation.intake.imports import report
 from curation.intake.models import Import, Merge, Row, SavedQuery, Source, Status
 from documents.models import PaperFile
+from documents.sources.dates import DATE_ORDERS
+from documents.sources.labels import DECISIONS
+from documents.sources.reading import EVERY_SHEET
+from documents.sources.records import tidy
+from documents.sources.sheets.labelling import meanings_from
 
 
-class FilesSerializer(serializers.Serializer):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
+def _labels(decision: str) -> serializers.ListField:
+    help_text = f"The labels that mean {decision}. If any meaning is given, all other labels are undecided"
+    return serializers.ListField(child=serializers.CharField(), default=list, help_text=help_text)
+
+
+class ChoicesSerializer(serializers.Serializer):
     label_column = serializers.CharField(default="", allow_blank=True, help_text="A heading, or “none”")
+    relevant, irrelevant, maybe = map(_labels, DECISIONS)
+    labels_as_stages = serializers.BooleanField(default=False, help_text="Keep a relevant paper's label as its stage")
+    date_order = serializers.ChoiceField(
+        DATE_ORDERS, default="", allow_blank=True, help_text="For dates such as 1/2/24"
+    )
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        try:
+            meanings = meanings_from(**{decision: given.pop(decision) for decision in DECISIONS})
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from error
+        return given | {"meanings": meanings, "label_column": tidy(given["label_column"])}
+
+
+class FilesSerializer(ChoicesSerializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
     preview = serializers.BooleanField(default=False, help_text="Hold label sheets until their columns are confirmed")
 
 
@@ -19,9 +46,9 @@ class NewImportSerializer(FilesSerializer):
     name = serializers.CharField(default="", allow_blank=True, max_length=255)
 
 
-class ColumnsSerializer(serializers.Serializer):
+class ColumnsSerializer(ChoicesSerializer):
     source = serializers.IntegerField()
-    label_column = serializers.CharField()
+    sheet = serializers.CharField(default=EVERY_SHEET, allow_blank=True, help_text="Of a workbook; by default all")
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -29,7 +56,7 @@ class SourceSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Source
-        fields = ["id", "name", "state", "label_column"]
+        fields = ["id", "name", "state", "label_column", "remarks", "preview"]
 
 
 class ImportSerializer(serializers.ModelSerializer):

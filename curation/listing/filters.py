@@ -18,7 +18,8 @@ from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, 
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
 from documents.search import matches
-from documents.sources.identifiers import KINDS, find_identifiers, read_identifier_list
+from documents.sources.identifiers import KINDS, find_identifiers
+from documents.sources.lists import read_identifier_list
 
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
 DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]

@@ -3,7 +3,6 @@
 import html.entities
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from lxml import etree
 
@@ -12,13 +11,12 @@ from documents.extraction.problems import problem
 from documents.extraction.results import Document, Figure, Problem, Section
 from documents.extraction.superscripts import raised
 from documents.extraction.text import clean
+from documents.sources.articles import image_of, images_by_stem
 
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".gif")  # best first: PMC's GIFs are thumbnails
 SET_APART = {"p", "title", "label", "sec", "list-item", "break", "td", "th", "term", "def", "disp-formula"}
 NOT_BODY = {"ref-list", "fig", "fig-group", "supplementary-material", "media", "fn-group", "object-id", "sec-meta"}
 LEFT_OUT = NOT_BODY | {"tex-math", "annotation", "table-wrap", "fn"}
 HEADED = {"sec", "app", "ack", "boxed-text", "notes"}
-HREF = "{http://www.w3.org/1999/xlink}href"
 
 
 def read_jats(data: bytes, images: Mapping[str, bytes], document: Document) -> None:
@@ -35,14 +33,14 @@ def read_jats(data: bytes, images: Mapping[str, bytes], document: Document) -> N
     document.title = _text(meta.find("{*}title-group/{*}article-title"))
     document.abstract = _abstract(meta)
     document.doi = _text(meta.find("{*}article-id[@pub-id-type='doi']"))
-    names = _by_stem(images)
+    by_stem = images_by_stem(images.keys())
     # A sub-article is a review or a reply; its figures are not the paper's.
     parts = [part for part in meta.getparent().getparent() if _tag(part) not in ("sub-article", "response")]
     for part in parts:
         if _tag(part) in ("body", "back", "floats-group"):
             document.sections += [section for section in _sections(part, []) if section.text]
     for element in (element for part in parts for element in part.iter("{*}fig")):
-        name = next(filter(None, (names.get(_stem(g.get(HREF, ""))) for g in element.iter("{*}graphic"))), None)
+        name = image_of(element, by_stem)
         figure = _with_image(name, images, document.problems) if name else Figure()
         figure.label = _text(element.find("{*}label")).rstrip(".: ")
         figure.caption = _text(element.find("{*}caption"))
@@ -93,18 +91,6 @@ def _with_image(name: str, images: Mapping[str, bytes], problems: list[Problem])
     except (UnreadableImage, OSError) as error:
         problems.append(problem("unreadable_image", name, error))
         return Figure()
-
-
-def _by_stem(images: Mapping[str, bytes]) -> dict[str, str]:
-    """Articles name an image with another suffix than the file has, or with none."""
-    return {
-        _stem(name): name for suffix in reversed(IMAGE_SUFFIXES) for name in images if name.lower().endswith(suffix)
-    }
-
-
-def _stem(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    return path.stem if path.suffix in (*IMAGE_SUFFIXES, ".eps") else path.name
 
 
 def _tag(element: etree._Element) -> str:

@@ -9,8 +9,8 @@ from documents.extraction.jats import read_jats
 from documents.extraction.pdf.reader import read_pdf
 from documents.extraction.problems import MAX_BYTES, problem
 from documents.extraction.results import Document
+from documents.sources.articles import is_pdf
 
-HEADER_WITHIN = 1024  # bytes; PDF readers accept this much before the signature
 XML_OPENING = re.compile(rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*<")
 OUT_OF_MEMORY = re.compile(r"alloc.* failed|out of memory|insufficient memory", re.IGNORECASE)
 
@@ -45,7 +45,7 @@ def _read(data: bytes, images: Mapping[str, bytes], document: Document) -> Itera
         document.problems.append(problem("too_large"))
     elif is_image(data):
         document.figures.append(figure_from_image(data))
-    elif b"%PDF-" in data[:HEADER_WITHIN]:
+    elif is_pdf(data):
         yield from read_pdf(data, document)
     elif XML_OPENING.match(data):
         read_jats(data, images, document)

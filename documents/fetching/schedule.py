@@ -1,7 +1,7 @@
 """Noting what to ask about papers, how each question ended, and when to ask again."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -24,6 +24,15 @@ def want(what: str, paper_ids: Collection[int], awaited: bool = False) -> None:
     )
     if awaited:
         ask_again(Lookup.objects.filter(paper__in=paper_ids, want=what).exclude(state=Lookup.State.FOUND))
+
+
+def suggest(pmids: Mapping[int, str]) -> None:
+    """Have PubMed asked whether these numbers, by paper id, are the papers' PMIDs. Their titles will tell."""
+    lookups = list(Lookup.objects.filter(paper__in=[pk for pk in pmids if pmids[pk]], want=Lookup.Want.RECORD))
+    for lookup in lookups:
+        lookup.guess = pmids[lookup.paper_id]
+    Lookup.objects.bulk_update(lookups, ["guess"])
+    ask_again(Lookup.objects.filter(pk__in=[lookup.pk for lookup in lookups]))
 
 
 def ask_again(lookups: QuerySet[Lookup]) -> None:

@@ -81,7 +81,7 @@ def _still_there(lookups: Sequence[Lookup]) -> list[Lookup]:
 
 
 def _identifiers(lookup: Lookup) -> list[Identifier]:
-    """The paper's surest identifier, and the one that its file's name suggests."""
+    """The paper's surest identifier, and the one that its file's name or an accession number suggests."""
     own = [Identifier(kind, value) for kind in KINDS if (value := getattr(lookup.paper, kind))][:1]
     guess = None if lookup.paper.pmid else identifier_in(lookup.guess)
     return [*own, guess] if guess else own
@@ -96,7 +96,7 @@ def _best_record(lookup: Lookup, asked: dict[Identifier, Answer[Record]]) -> tup
             is_own = getattr(paper, identifier.kind) == identifier.value
             if not texts_disagree(paper, record) and (is_own or (paper.title and record.title)):
                 return answer, ""
-            absence = OTHER_PAPER
+            absence = OTHER_PAPER if is_own else absence
         failure = failure or answer.failure
     return Answer(failure=failure), absence
 

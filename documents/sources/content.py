@@ -1,12 +1,13 @@
 """From a file's bytes to its text or its XML tree."""
 
+import codecs
 import gzip
 import io
 import re
 import zlib
-from typing import IO
+from typing import IO, Any
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from documents.sources.records import UnreadableFile, tidy
@@ -14,6 +15,15 @@ from documents.sources.records import UnreadableFile, tidy
 # 60,000 abstracts are about 100 MB, and a PDF with all its supplements seldom passes 200 MB.
 MAX_FILE_BYTES = 512 * 2**20
 TOO_LARGE = f"The file holds more than {MAX_FILE_BYTES // 2**20} MB. Split it into smaller files."
+# Bytes that are not UTF-8 are Windows-1252, be they a whole file or one pasted apostrophe.
+AS_WINDOWS_1252 = "figtriage.windows-1252"
+
+
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("windows-1252", "replace"), error.end
+
+
+codecs.register_error(AS_WINDOWS_1252, _as_windows_1252)
 
 
 def read_whole(file: IO[bytes] | gzip.GzipFile) -> bytes:
@@ -33,12 +43,15 @@ def gunzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    return re.sub(r"\r\n?", "\n", UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    # Joined files have a byte-order mark before each part.
+    return re.sub(r"\r*\n|\r", "\n", data.decode(marked or "utf-8", AS_WINDOWS_1252)).replace("\ufeff", "")
 
 
-def xml_tree(data: bytes) -> etree._Element:
+def xml_tree(data: bytes, recover: bool = False) -> etree._Element:
     """Raises etree.XMLSyntaxError. Never fetches a DTD or expands an entity."""
-    return etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, recover=recover)
+    return etree.fromstring(data, parser)
 
 
 def text_at(element: etree._Element, *paths: str) -> str:

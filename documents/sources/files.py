@@ -1,37 +1,43 @@
 """Tell a user's file by its content, whatever its name, and read it."""
 
+import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from enum import Enum, auto
-from itertools import chain
 from typing import IO
 
 from lxml import etree
 
-from documents.sources import citations
+from documents.sources import other_formats
 from documents.sources.archives import DAMAGE
+from documents.sources.articles import is_jats, is_pdf
+from documents.sources.citations import bibtex, csl, endnote, medline, pubmed_text, ris, web_of_science
 from documents.sources.content import decoded, gunzipped, xml_tree
-from documents.sources.grids import Row, workbook_sheets
-from documents.sources.identifiers import MIN_PMID_DIGITS_AMONG_WORDS, read_identifier_list
+from documents.sources.identifiers import MIN_PMID_DIGITS_AMONG_WORDS
+from documents.sources.lists import is_prose, read_identifier_list
 from documents.sources.pubmed_xml import read_pubmed_xml
 from documents.sources.records import Record, UnreadableFile
-from documents.sources.sets import read_set_text
-from documents.sources.tables import Table, table_in_rows, table_in_text
+from documents.sources.sheets.finding import table_in_rows, table_in_text
+from documents.sources.sheets.grids import MAX_ROWS, Row, workbook_sheets
+from documents.sources.sheets.tables import Table
 
-# A PDF's signature may follow up to 1,024 other bytes; a JATS root follows its declarations.
-HEAD_BYTES = 4096
-JATS_ROOT = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*(?:<[?!][^<]*)*<(?:article|pmc-articleset)[\s>]")
-# Several times the largest topics, of some 60,000 papers.
-MAX_LINES = 500_000
+HEAD_CHARACTERS = 8192  # some databases put their search and terms of use before the first record
 MAX_LIST_CHARACTERS = 10_000_000
-SET_START = re.compile(r'\{|\[\s*\{|.*\n\s*\{"')  # its first line may be the bad one
-BIBTEX_ENTRY = re.compile(r"^@[A-Za-z]+\{", re.MULTILINE)
-OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}  # Office's and OpenDocument's files are zips too
+# In this order: RIS has the tags by which MEDLINE is known.
+CITATION_FORMATS = (
+    (ris.START, ris.read),
+    (medline.START, medline.read),
+    (web_of_science.START, web_of_science.read),
+    (ris.REFWORKS_START, ris.read_refworks),
+    (endnote.START, endnote.read_tagged),
+    (bibtex.START, bibtex.read),
+)
 NO_PAPERS = (
-    "No papers were found. A table needs a column of PMIDs, PMCIDs, DOIs or titles; "
-    "other files must be PDF, JATS, MEDLINE, RIS, EndNote XML or JSON Lines."
+    "No papers were found. A table needs a column of PMIDs, PMCIDs, DOIs or titles; other files must be PDF, JATS, "
+    "a list of identifiers, or an export in MEDLINE, RIS, EndNote, BibTeX, CSL-JSON or Web of Science format."
 )
 
 
@@ -44,7 +50,7 @@ class FileKind(Enum):
 def is_archive(file: IO[bytes]) -> bool:
     """Whether it is a zip of files, which a workbook is not. Leaves the file at its start."""
     try:
-        return file.read(4) in ZIP_SIGNATURES and "[Content_Types].xml" not in zipfile.ZipFile(file).namelist()
+        return file.read(4) in ZIP_SIGNATURES and DOCUMENT_PARTS.isdisjoint(zipfile.ZipFile(file).namelist())
     except DAMAGE:
         return True  # unpacking it will say what is wrong
     finally:
@@ -52,68 +58,71 @@ def is_archive(file: IO[bytes]) -> bool:
 
 
 def kind_of(data: bytes) -> FileKind:
-    if b"%PDF-" in data[:HEAD_BYTES]:
-        return FileKind.PDF
-    return FileKind.JATS if JATS_ROOT.match(data[:HEAD_BYTES]) else FileKind.RECORDS
-
-
-def records_in(contents: Sequence[Record | Table], label_column: str = "") -> list[Record]:
-    parts = (part.records(label_column) if isinstance(part, Table) else [part] for part in contents)
-    records = list(chain.from_iterable(parts))
-    if not any(record.identifier or record.has_content for record in records):
-        raise UnreadableFile(records[0].problem if len(records) == 1 and records[0].problem else NO_PAPERS)
-    return records
+    return FileKind.PDF if is_pdf(data) else FileKind.JATS if is_jats(data) else FileKind.RECORDS
 
 
 def read_contents(data: bytes) -> list[Record | Table]:
     """What a citation file, label sheet, set or list of identifiers holds. Raises UnreadableFile.
 
-    Tables are left for `records_in`, since the user may first have to say which column is the label.
+    Tables are left for `reading.read`, since the user may first have to say what their labels mean.
     """
     data = gunzipped(data)
     if not data.strip():
         raise UnreadableFile("The file is empty.")
-    if data.startswith(OLD_OFFICE_SIGNATURE):
-        raise UnreadableFile("This is an old or password-protected Office file. Save it as XLSX or CSV.")
-    if data.startswith(ZIP_SIGNATURES):
-        return _read_workbook(data)
-    return _read_text(decoded(data))
+    other_formats.refuse_binary(data)
+    return _read_workbook(data) if data.startswith(ZIP_SIGNATURES) else [*_read_text(decoded(data))]
 
 
-def _read_text(text: str) -> list[Record | Table]:
-    head = text[:HEAD_BYTES].lstrip()
+def _read_text(text: str) -> Iterable[Record | Table]:
+    head = text[:HEAD_CHARACTERS].lstrip()
     if head.count("\0", 0, 1000) > 1:
         raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
-    if head.startswith("<"):
-        return [*_read_xml(text)]
-    if citations.MEDLINE_START.search(head):
-        return [*citations.read_medline(text)]
-    if citations.RIS_START.search(head):
-        return [*citations.read_ris(text)]
-    if BIBTEX_ENTRY.search(head):
-        raise UnreadableFile("BibTeX is not read. Export the references as RIS.")
-    if text.count("\n") > MAX_LINES:
-        raise UnreadableFile(f"The file has more than {MAX_LINES:,} lines. Split it into smaller files.")
-    if SET_START.match(head):
-        return [*read_set_text(text)]
-    if table := table_in_text(text):
+    if re.match(r"<(?:[?!]|[A-Za-z][\w:.-]*[\s>](?!//))", head):
+        other_formats.refuse_text(head)
+        return _read_xml(text)
+    if read := next((read for start, read in CITATION_FORMATS if start.search(head)), None):
+        return read(text)
+    if pubmed_text.holds_abstracts(text):
+        return pubmed_text.read_abstracts(text)
+    if text.count("\n") > MAX_ROWS and not head.startswith("["):
+        raise UnreadableFile(f"The file has more than {MAX_ROWS:,} lines. Split it into smaller files.")
+    if csl.START.match(head):
+        return csl.read_json(text)
+    other_formats.refuse_text(head)
+    return _read_table_or_list(text)
+
+
+def _read_table_or_list(text: str) -> Iterable[Record | Table]:
+    table = table_in_text(text)
+    if table and table.names_its_papers:
         return [table]
-    if len(text) > MAX_LIST_CHARACTERS:
+    if len(text) > MAX_LIST_CHARACTERS and not table:
         raise UnreadableFile(f"This is no table, and too long for a list of identifiers. {NO_PAPERS}")
-    return [*read_identifier_list(text)]
+    other_formats.refuse_unknown_export(text)
+    listed = pubmed_text.summaries_as_pmids(text)
+    if table and listed == text:
+        return [table]
+    if is_prose(listed):
+        raise other_formats.refusal("running text rather than a list of papers", other_formats.PASTE)
+    return read_identifier_list(listed)
 
 
-def _read_xml(text: str) -> list[Record]:
+def _read_xml(text: str) -> Iterable[Record]:
     try:
         root = xml_tree(re.sub(r"\A\s*<\?xml[^>]*>", "", text).encode())  # the declared encoding no longer holds
     except etree.XMLSyntaxError as error:
         raise UnreadableFile(f"The file is not well-formed XML: {error.msg}. Export it again.") from error
-    return list(read_pubmed_xml(root) if root.tag == "PubmedArticleSet" else citations.read_endnote(root))
+    if root.tag in ("PubmedArticleSet", "PubmedArticle", "PubmedBookArticle"):
+        return read_pubmed_xml(root)
+    if root.tag in ("xml", "records") and root.find(".//record/titles") is not None:
+        return endnote.read_xml(root)
+    raise other_formats.refusal_of_xml(etree.QName(root).localname)
 
 
 def _read_workbook(data: bytes) -> list[Record | Table]:
-    sheets = workbook_sheets(data)
-    filled = {name: rows for name, rows in sheets.items() if rows}
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        other_formats.refuse_office(zipfile.ZipFile(io.BytesIO(data)).namelist())
+    filled = {name: rows for name, rows in workbook_sheets(data).items() if rows}
     contents: list[Record | Table] = []
     for name, rows in filled.items():
         if table := table_in_rows(rows, name if len(filled) > 1 else ""):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from documents.sources.records import Record, tidy
+from documents.sources.records import tidy
 
 Kind = Literal["pmid", "pmcid", "doi"]
 KINDS: tuple[Kind, ...] = ("pmid", "pmcid", "doi")
@@ -15,19 +15,20 @@ MAX_DOI_LENGTH = 200
 # Among words, a shorter number is a year, a volume or a page.
 MIN_PMID_DIGITS_AMONG_WORDS = 7
 
-# Only old Wiley (SICI) DOIs hold a semicolon, as in "3.0.CO;2-X"; any other separates two identifiers.
-DOI = r"10\.\d{4,9}/(?:;2-[\w#]|[^\s,;|\"“”])+"
+# Only old (SICI) DOIs hold a semicolon, as in "3.0.CO;2-X" or "2.0.CO;2"; any other separates two identifiers.
+DOI = r"10\.\d{4,9}/(?:;2-[\w#]|(?<=\.co);2(?![\w.]\w)|[^\s,;|\"“”])+"
 PUBMED_PAGE = r"pubmed\.ncbi\.nlm\.nih\.gov/|pubmed\.gov/|/pubmed/(?:\?term=)?|/med/"
 TOKEN = re.compile(
     rf"""(?P<url>https?://[^\s,;|]{{0,200}}?|(?:www\.|dx\.)?doi\.org/|(?:www|pubmed|pmc|europepmc)\.[\w./]{{0,60}}?)?
     (?:(?<![\d.])(?P<doi>{DOI})
-      |(?<![a-z])PMC[ :]?(?P<pmcid>\d{{1,9}})(?:\.\d+)?(?!\d)
+      |(?:(?<![a-z])PMC[ :]?|/pmc/articles/(?=\d))(?P<pmcid>\d{{1,9}})(?:\.\d+)?(?!\d)
       |(?:{PUBMED_PAGE}|\b(?:PMID|PubMed(?:\ ?ID)?)[\s:=\#_-]{{0,4}})(?P<pmid>\d{{1,9}})(?:\.0+)?(?!\d)
     )(?(url)[^\s,;|]*)
     |(?<![^\s,;|"'(\[])(?P<number>\d{{1,9}})(?:\.0+)?(?=\.?(?:[\s,;|"')\]]|$))""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-LIST_NUMBER = re.compile(r"^\s*\d{1,5}[.):]\s+(?=\S)")
+LIST_NUMBER = re.compile(r"^\s*(?:(?:\d{1,5}[.):]|[\[(]\d{1,4}[\])])\s+(?=\S)|[•·*–-]\s*)")
+CITATION = re.compile(r"\b\d{1,3}(?:\(\d+\))?[:,] ?\d{7}\b")  # a volume and an article
 FILLER = re.compile(r"\b(?:pmids?|pmcids?|dois?|and|or)\b", re.IGNORECASE)
 PAGE_OF_ARTICLE = re.compile(r"(?:/(?:full|abstract|e?pdf|meta|html)|\.(?:pdf|full|abstract|full-text))+/?$")
 PREPRINT_VERSION = re.compile(r"^(10\.(?:1101|64898)/[\d.]+)v\d+$")
@@ -42,24 +43,14 @@ class Identifier(NamedTuple):
 
 def find_identifiers(text: str) -> list[Identifier]:
     """Each distinct identifier in the text, in order."""
-    return list(dict.fromkeys(found for line in text.splitlines() for found in _read_line(line)[0]))
-
-
-def read_identifier_list(text: str) -> Iterator[Record]:
-    """A record for each identifier, and one with a problem for whatever else a line holds."""
-    for number, line in enumerate(text.splitlines(), 1):
-        identifiers, rest = _read_line(line)
-        for identifier in identifiers:
-            record = Record(place=f"line {number}")
-            setattr(record, identifier.kind, identifier.value)
-            yield record
-        if rest:
-            yield Record(place=f"line {number}", problem=not_an_identifier(rest))
+    return list(dict.fromkeys(found for line in text.splitlines() for found in read_line(line)[0]))
 
 
 def not_an_identifier(text: str) -> str:
     if SCIENTIFIC.fullmatch(text):
         return f"A spreadsheet has rounded this identifier to “{text}”. Format the column as text and save it again."
+    if text.rstrip(".").isdecimal() and 0 < int(text.rstrip(".")[:20]) < 10**MIN_PMID_DIGITS_AMONG_WORDS:
+        return f"“{text[:80]}” looks like a year or a page. If it is a PMID, write “PMID:” before it."
     return f"“{text[:80]}” is not a PMID, PMCID or DOI."
 
 
@@ -98,17 +89,23 @@ def _whole_number(cell: str) -> str:
     return found[1] if found else ""
 
 
-def _read_line(line: str) -> tuple[list[Identifier], str]:
-    """The line's identifiers, and what is left of it."""
+def read_line(
+    line: str, bare_number: Kind = "pmid", doubtful: re.Pattern[str] | None = None
+) -> tuple[list[Identifier], str]:
+    """The line's identifiers, and what is left of it. A bare number that matches `doubtful` is left."""
     line = LIST_NUMBER.sub("", tidy(normalize("NFKC", unquote(line))))
-    has_words = any(character.isalnum() for character in FILLER.sub("", TOKEN.sub(" ", line)))
+    words = FILLER.sub("", TOKEN.sub(" ", line))
+    has_words = any(character.isalnum() for character in words)
+    # In a citation, seven digits are an article's number.
+    shortest = MIN_PMID_DIGITS_AMONG_WORDS + bool(CITATION.search(line)) if has_words else 1
     identifiers = []
 
     def take(match: re.Match[str]) -> str:
-        doubtful = has_words and match["number"] and len(match["number"]) < MIN_PMID_DIGITS_AMONG_WORDS
-        if doubtful or not (found := _identifier(match)):
+        number = match["number"]
+        is_doubtful = number and (len(number) < shortest or (doubtful and doubtful.fullmatch(number)))
+        if is_doubtful or not (found := _identifier(match)):
             return match[0]
-        identifiers.append(found)
+        identifiers.append(Identifier("pmcid", f"PMC{found.value}") if number and bare_number == "pmcid" else found)
         return " "
 
     rest = TOKEN.sub(take, line)

@@ -1,9 +1,10 @@
-"""The words in which people write decisions."""
+"""The words in which people and screening tools write decisions."""
 
 import re
 from unicodedata import normalize
 
-RELEVANT, IRRELEVANT, MAYBE = "relevant", "irrelevant", "maybe"
+DECISIONS = RELEVANT, IRRELEVANT, MAYBE = "relevant", "irrelevant", "maybe"
+UNDECIDED = ""
 
 # Answers take their meaning from the column's heading: "yes" under "Exclude" is irrelevant.
 ANSWERS = dict.fromkeys(("1", "yes", "y", "true"), True) | dict.fromkeys(("0", "no", "n", "false"), False)
@@ -11,32 +12,58 @@ VERDICTS = (
     dict.fromkeys((RELEVANT, "include", "included", "i", "keep", "positive", "pos", "accept", "accepted"), RELEVANT)
     | dict.fromkeys((IRRELEVANT, "not relevant", "exclude", "excluded", "e", "discard", "discarded"), IRRELEVANT)
     | dict.fromkeys(("negative", "neg", "reject", "rejected"), IRRELEVANT)
-    | dict.fromkeys((MAYBE, "unsure", "uncertain"), MAYBE)
+    | dict.fromkeys((MAYBE, "unsure", "uncertain", "disputed"), MAYBE)
+    | dict.fromkeys(("", "undecided", "unlabelled", "unlabeled", "not seen"), UNDECIDED)
 )
+
+# A heading's sense is certain only if each of its words is known. No list could hold all the ways to say "exclude".
+ASKS_TO_INCLUDE = {"include", "included", "inclusion", "relevant", "relevance", "keep", "accept", "accepted"}
+ASKS_TO_INCLUDE |= {"select", "selected", "eligible", "curatable"}
+ASKS_TO_EXCLUDE = {"exclude", "excluded", "irrelevant", "discard", "discarded", "reject", "rejected", "ineligible"}
+NAMES_THE_LABEL = {"label", "labels", "class", "classification", "decision", "decisions", "verdict"}
+SAYS_NOTHING = {"is", "to", "be", "it", "this", "paper", "article", "flag", "final", "true", "triage", "screening"}
+SAYS_NOTHING |= {"title", "abstract", "asreview", "pred", "predicted"}
+ANSWER_HINT = re.compile(r"\b(?:y(?:es)? ?(?:/|or) ?no?|1 ?/ ?0|0 ?/ ?1|true ?/ ?false)\b")
+
 RAYYAN_NOTE = re.compile(r"RAYYAN-INCLUSION: \{([^}]{0,2000})\}")
+ASREVIEW_NOTE = re.compile(r"\bASReview_(relevant|irrelevant|not_seen)\b")
 
 
-def _word(label: str) -> str:
-    return re.sub(r"[.,]0+$", "", normalize("NFKC", label).strip().lower()).replace("_", " ").strip("?.'")
+def word_of(label: str) -> str:
+    """The same for every spelling: "Not_Routed " and "not routed", or "1.0" and "1"."""
+    text = " ".join(normalize("NFKC", label).replace("_", " ").replace("−", "-").lower().split())
+    return re.sub(r"[.,]0+$", "", text).strip("?.'") or text
 
 
-def decision_for(label: str, heading: str = "") -> str:
-    """The decision that a label stands for, or "" for an empty or unknown one."""
-    word = _word(label)
+def meaning_of(word: str, yes_includes: bool | None = True) -> str | None:
+    """The decision that a word stands for, which may be UNDECIDED, or None if that is not known."""
     if word not in ANSWERS:
-        return VERDICTS.get(word, "")
-    asks_to_exclude = VERDICTS.get(_word(heading)) == IRRELEVANT
-    return RELEVANT if ANSWERS[word] != asks_to_exclude else IRRELEVANT
+        return VERDICTS.get(word)
+    return None if yes_includes is None else RELEVANT if ANSWERS[word] == yes_includes else IRRELEVANT
+
+
+def decision_for(label: str) -> str:
+    """The decision that a label stands for, or "" for an empty or unknown one."""
+    return meaning_of(word_of(label)) or UNDECIDED
+
+
+def yes_includes(heading: str) -> bool | None:
+    """Whether "yes" under this heading means relevant. None unless that is certain."""
+    text = ANSWER_HINT.sub(" ", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading).lower().replace("_", " "))
+    words = set(re.findall(r"[^\s?:.()\[\]-]+", re.sub(r"\bno[nt][ -]?relevant", IRRELEVANT, text))) - SAYS_NOTHING
+    if words and words <= ASKS_TO_INCLUDE | NAMES_THE_LABEL:
+        return True
+    return False if words and words <= ASKS_TO_EXCLUDE | NAMES_THE_LABEL else None
 
 
 def label_problem(label: str) -> str:
-    if not label.strip() or decision_for(label):
+    if meaning_of(word_of(label)) is not None:
         return ""
     return f"Unknown label “{label[:60]}”: use 1/0, yes/no, include/exclude, keep/discard or relevant/irrelevant."
 
 
-def rayyan_decision(note: str) -> str:
-    """What the reviewers in a Rayyan export decided, if they agree."""
-    found = RAYYAN_NOTE.search(note)
-    decisions = {decision_for(word) for word in re.findall(r'=>\s*"(\w+)"', found[1])} if found else set()
-    return decisions.pop() if len(decisions) == 1 else ""
+def decisions_noted(notes: str) -> list[str]:
+    """What Rayyan's reviewers decided, if they agree, and what was decided in ASReview."""
+    found = RAYYAN_NOTE.search(notes)
+    votes = {decision_for(word) for word in re.findall(r'=>\s*"(\w+)"', found[1])} if found else set()
+    return [*(votes if len(votes) == 1 else ()), *map(decision_for, ASREVIEW_NOTE.findall(notes))]

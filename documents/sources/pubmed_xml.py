@@ -7,11 +7,13 @@ from lxml import etree
 from documents.sources.content import text_at
 from documents.sources.fields import record_from
 from documents.sources.flags import flags_for
+from documents.sources.markup import raise_superscripts
 from documents.sources.records import Record, terms_in
 
 
 def read_pubmed_xml(root: etree._Element) -> Iterator[Record]:
-    for number, article in enumerate(root.iterchildren("PubmedArticle", "PubmedBookArticle"), 1):
+    raise_superscripts(root, ".//sup")
+    for number, article in enumerate(root.iter("PubmedArticle", "PubmedBookArticle"), 1):
         record = record_from(_fields(article), f"record {number}")
         record.mesh = _terms(article, "*/MeshHeadingList/MeshHeading/DescriptorName")
         record.keywords = _terms(article, "*/KeywordList/Keyword")

@@ -10,6 +10,8 @@ from documents.sources.labels import IRRELEVANT, RELEVANT
 # PostgreSQL refuses NUL, no database takes half a surrogate pair, and spreadsheets refuse control characters.
 UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff\ufeff]")
 YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+# How R, pandas, Excel and databases write an empty cell.
+MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"}
 
 
 class UnreadableFile(ValueError):
@@ -36,6 +38,7 @@ class Record:
     pmid: str = ""
     pmcid: str = ""
     doi: str = ""
+    guessed_pmid: str = ""  # a number from an unnamed database, which holds only if PubMed has the same title
     title: str = ""
     abstract: str = ""
     authors: str = ""
@@ -74,6 +77,10 @@ class Record:
 def tidy(text: str) -> str:
     """The text on one line, without characters that cannot be stored."""
     return " ".join(UNSTORABLE.sub("", text).split())
+
+
+def is_missing(value: str) -> bool:
+    return value.strip() in MISSING
 
 
 def terms_in(texts: Iterable[str]) -> list[str]:

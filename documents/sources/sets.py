@@ -6,9 +6,11 @@ from typing import Any
 
 from documents.sources.content import decoded, gunzipped
 from documents.sources.fields import record_from
+from documents.sources.history import HISTORY_FIELDS
 from documents.sources.records import Record, UnreadableFile, terms_in, tidy
 
 TEXT_FIELDS = ("pmid", "pmcid", "doi", "title", "abstract", "journal", "year", "label")
+OPTIONAL_FIELDS = ("authors", "links", "remarks", "retracted", *HISTORY_FIELDS)  # left out if they are no texts
 TERM_FIELDS = ("mesh", "keywords", "publication_types")
 FIGURE_WORD = re.compile(r"[01]{11}")
 
@@ -37,8 +39,12 @@ def _read_line(line: str, place: str, label: str) -> Record:
         paper = json.loads(line, parse_constant=lambda _: None)  # pandas writes NaN for an empty cell
     except (ValueError, RecursionError) as error:
         return Record(place=place, problem=f"The line is not valid JSON ({getattr(error, 'msg', 'too large')}).")
+    return record_in(paper, place, label)
+
+
+def record_in(paper: Any, place: str, label: str = "") -> Record:
     if not isinstance(paper, dict):
-        return Record(place=place, problem="The line is not a JSON object.")
+        return Record(place=place, problem="This is not a JSON object.")
     paper = {name.lower(): value for name, value in paper.items()}
     if label:
         labels = paper.get("labels")
@@ -49,7 +55,8 @@ def _read_line(line: str, place: str, label: str) -> Record:
     misshapen = [name for name, is_valid in SHAPES.items() if name in paper and not is_valid(paper[name])]
     for name in misshapen:
         del paper[name]
-    record = record_from({name: str(paper[name]) for name in TEXT_FIELDS if name in paper}, place)
+    texts = {name: str(paper[name]) for name in TEXT_FIELDS if name in paper}
+    record = record_from(texts | {name: _joined(paper[name]) for name in OPTIONAL_FIELDS if name in paper}, place)
     record.captions = [tidy(caption) for caption in paper.get("captions", ())]
     record.figure_words = paper.get("figure_words", [])
     record.panel_counts = paper.get("panel_counts", {})
@@ -61,6 +68,10 @@ def _read_line(line: str, place: str, label: str) -> Record:
     if misshapen:
         record.problem = f"“{misshapen[0]}” should be {EXPECTED[misshapen[0]]}."
     return record
+
+
+def _joined(value: Any) -> str:
+    return "; ".join(value) if _are_texts(value) else str(value) if _is_text(value) else ""
 
 
 def _listed(terms: str | list[str]) -> list[str]:

@@ -25,7 +25,9 @@ def enter_records(source: Source, records: Sequence[Record]) -> None:
     papers = [catalogue.paper_for(one) if one.identifier or one.has_content else None for one in records]
     catalogue.save()
     described = list(zip(records, papers, strict=True))
-    _want_records([(record, paper) for record, paper in described if paper and record.identifier])
+    _want_records(
+        [(record, paper) for record, paper in described if paper and (record.identifier or record.guessed_pmid)]
+    )
     update_states({paper.pk for paper in papers if paper})
     enter(source.in_import, [_row(source, record, paper) for record, paper in described])
 
@@ -46,6 +48,7 @@ def _want_records(described: list[tuple[Record, Paper]]) -> None:
     bare = {paper.pk for record, paper in described if not record.abstract and not record.captions}
     schedule.want(Lookup.Want.RECORD, {paper.pk for _, paper in described} - bare)
     schedule.want(Lookup.Want.RECORD, bare, awaited=True)
+    schedule.suggest({paper.pk: record.guessed_pmid for record, paper in described if not paper.pmid})
     schedule.ask_again(Lookup.objects.filter(paper__in=bare, want=Lookup.Want.FULL_TEXT, state=Lookup.State.FAILED))
 
 

@@ -9,16 +9,19 @@ from django.db import transaction
 
 from classification.models import Topic
 from curation.intake.imports.entering import enter
-from curation.intake.imports.sources import read_source
+from curation.intake.imports.sources import read_source, stored
 from curation.intake.models import Import, Row
 from documents.identity.files import store_article
 from documents.locks import changing_identities
 from documents.models import PaperFile
 from documents.pipeline import add_file
 from documents.sources.archives import unzip
+from documents.sources.articles import articles_in
 from documents.sources.content import read_whole
 from documents.sources.files import FileKind, is_archive, kind_of
+from documents.sources.reading import EVERY_SHEET
 from documents.sources.records import UnreadableFile, tidy
+from documents.sources.sheets.labelling import Choices
 from documents.storage import store
 from jobs.models import Priority
 
@@ -30,8 +33,10 @@ FILE_KINDS = {FileKind.PDF: PaperFile.Kind.PDF, FileKind.JATS: PaperFile.Kind.JA
 class Intake:
     """Adds inputs to an import. One that cannot be read becomes a row of the report, never an exception."""
 
-    def __init__(self, this_import: Import, label_column: str = "", preview: bool = False) -> None:
-        self.this_import, self.label_column, self.preview = this_import, tidy(label_column), preview
+    def __init__(self, this_import: Import, label_column: str = "", preview: bool = False, **choices: Any) -> None:
+        """`choices` are the other fields of Choices."""
+        self.this_import, self.preview = this_import, preview
+        self.choices = {EVERY_SHEET: Choices(tidy(label_column), **choices)}
 
     def add_text(self, text: str, name: str = PASTED) -> None:
         self._add_list(name, text.encode(errors="replace"))
@@ -48,10 +53,12 @@ class Intake:
             return
         # A broken download is still somebody's paper, and belongs under "needs attention".
         kind = FileKind.PDF if name.lower().endswith(".pdf") else kind_of(data)
-        if kind in FILE_KINDS:
-            self._add_article(name, data, FILE_KINDS[kind])
-        else:
+        if kind is FileKind.RECORDS:
             self._add_list(name, data)
+            return
+        articles = articles_in(data) if kind is FileKind.JATS else [data]
+        for number, article in enumerate(articles, 1):
+            self._add_article(f"{name}, article {number}" if len(articles) > 1 else name, article, FILE_KINDS[kind])
 
     def refuse(self, name: str, problem: str) -> None:
         self.this_import.rows.create(place=tidy(name)[-255:], problem=problem)
@@ -66,9 +73,9 @@ class Intake:
                 self.add_file(f"{name}/{member.name}", io.BytesIO(member.data), depth + 1)
 
     def _add_article(self, name: str, data: bytes, kind: str) -> None:
-        stored = store_article(data, kind)
+        article = store_article(data, kind)
         with changing_identities():
-            file, is_new = add_file(name.replace("\\", "/").rpartition("/")[2], stored)
+            file, is_new = add_file(name.replace("\\", "/").rpartition("/")[2], article)
             row = Row(in_import=self.this_import, place=name, paper=file.paper, file=file if is_new else None)
             row.decision = self.this_import.label
             enter(self.this_import, [row])
@@ -77,7 +84,7 @@ class Intake:
         content = store(data, "")
         with transaction.atomic():
             source = self.this_import.sources.create(
-                name=name, content=content, label_column=self.label_column, wants_preview=self.preview
+                name=name, content=content, wants_preview=self.preview, **stored(self.choices)
             )
             read_source.enqueue(source.pk, priority=Priority.AWAITED)
 

@@ -14,6 +14,7 @@ from jobs.chunks import ROWS_A_TRANSACTION
 from jobs.models import Job
 
 NAMED_MISMATCHES = 20
+SOURCES_WITH_REMARKS = 100
 
 
 def _is_in(this_import: Import) -> Exists:
@@ -74,6 +75,12 @@ def mismatch_warning(this_import: Import) -> str:
         f"PubMed has another title for {len(identifiers):,} of these papers, so nothing was fetched for them. "
         f"Check {named}{' and the rest' * (len(identifiers) > NAMED_MISMATCHES)}."
     )
+
+
+def remarks_of(this_import: Import) -> list[str]:
+    """How its labels and dates were read, and what was left out."""
+    sources = this_import.sources.exclude(remarks=[]).order_by("pk")[:SOURCES_WITH_REMARKS]
+    return [f"{name}: {remark}" for name, remarks in sources.values_list("name", "remarks") for remark in remarks]
 
 
 def activity(paper: Paper) -> str:

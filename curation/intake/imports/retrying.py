@@ -17,7 +17,7 @@ from jobs.models import Priority
 
 def retry_import(this_import: Import) -> None:
     for source in this_import.sources.filter(state=Source.State.FAILED):
-        resume_source(source, source.label_column)
+        resume_source(source)
     retry_papers(Paper.objects.filter(pk__in=this_import.rows.values("paper"), state=Paper.State.ATTENTION))
 
 

@@ -1,17 +1,21 @@
 """The job that reads a list of papers into an import, a chunk at a time."""
 
 import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
 from django.db import connection, transaction
 
 from curation.intake.imports.entering import enter_records
-from curation.intake.imports.preview import preview_of
+from curation.intake.imports.preview import has_questions, preview_of
 from curation.intake.models import Source
 from documents.fetching.tasks import start_lookups
 from documents.locks import changing_identities
-from documents.sources.files import read_contents, records_in
-from documents.sources.records import Record, UnreadableFile, tidy
-from documents.sources.tables import AmbiguousLabel
+from documents.sources.files import read_contents
+from documents.sources.reading import EVERY_SHEET, read
+from documents.sources.records import Record, UnreadableFile
+from documents.sources.sheets.labelling import Choices, Unsettled
 from documents.storage import load
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue, Worker
@@ -28,10 +32,24 @@ def stop_source(problem: str, source_id: int, state: str = Source.State.FAILED) 
             source.in_import.rows.create(source=source, place=source.name, problem=problem)
 
 
+def stored(choices: Mapping[str, Choices]) -> dict[str, Any]:
+    """The fields of a Source that hold them."""
+    by_sheet = {sheet: asdict(one) for sheet, one in choices.items()}
+    return {"label_column": by_sheet.get(EVERY_SHEET, {}).pop("label_column", ""), "choices": by_sheet}
+
+
+def _choices(source: Source) -> dict[str, Choices]:
+    general = {"label_column": source.label_column, **source.choices.get(EVERY_SHEET, {})}
+    return {sheet: Choices(**one) for sheet, one in (source.choices | {EVERY_SHEET: general}).items()}
+
+
 @transaction.atomic
-def resume_source(source: Source, label_column: str) -> None:
+def resume_source(source: Source, choices: Mapping[str, Choices] | None = None) -> None:
+    """`choices`, by sheet, add to or replace what the user said before."""
     stopped = Source.objects.filter(pk=source.pk, state__in=[Source.State.PREVIEW, Source.State.FAILED])
-    if stopped.update(state=Source.State.WAITING, label_column=tidy(label_column), wants_preview=False):
+    if stopped.update(
+        state=Source.State.WAITING, wants_preview=False, **stored(_choices(source) | dict(choices or {}))
+    ):
         source.in_import.rows.filter(source=source, place=source.name).delete()
         read_source.enqueue(source.pk, priority=Priority.AWAITED)
 
@@ -44,19 +62,19 @@ def read_source(source_id: int) -> None:
     try:
         contents = read_contents(load(source.content))
         source.preview = preview_of(contents)
-        candidates = source.preview["candidates"] if source.preview else []
-        if len(candidates) == 1 and not source.label_column and len(contents) == 1:
-            source.label_column = candidates[0]["heading"]  # so that the report can name it
-        source.save(update_fields=["preview", "label_column"])
-        if source.wants_preview and candidates:
-            stop_source(CONFIRM_COLUMNS, source_id, Source.State.PREVIEW)
-            return
-        records = records_in(contents, source.label_column)
+        source.save(update_fields=["preview"])
+        if source.wants_preview and has_questions(source.preview):
+            raise Unsettled(CONFIRM_COLUMNS)
+        reading = read(contents, _choices(source))
     except UnreadableFile as error:
         stop_source(
-            str(error), source_id, Source.State.PREVIEW if isinstance(error, AmbiguousLabel) else Source.State.FAILED
+            str(error), source_id, Source.State.PREVIEW if isinstance(error, Unsettled) else Source.State.FAILED
         )
         return
+    records, source.remarks = reading.records, reading.remarks
+    if len(contents) == len(reading.label_columns) == 1:
+        source.label_column = reading.label_columns[0]
+    source.save(update_fields=["remarks", "label_column"])
     for some in chunks(records[source.records_done :]):
         if not _import_records(source, some):
             return

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
-from curation.intake.imports import report
+from curation.intake.imports import preview, report
 from curation.intake.imports.importing import start_import
 from curation.intake.imports.retrying import retry_import
 from curation.intake.imports.sources import resume_source
@@ -75,6 +76,8 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
         "tabs": [(value, name, counts[value]) for value, name in Status.choices],
         "unread": this_import.sources.filter(state=Source.State.WAITING),
         "previews": this_import.sources.filter(state=Source.State.PREVIEW),
+        "meanings": preview.MEANINGS,
+        "remarks": report.remarks_of(this_import),
         "page": page,
         "rows": [(row, Status(row.status).label, report.activity(row.paper) if row.paper else "") for row in page],
         "may_undo": this_import.may_be_undone_by(request.user),
@@ -86,7 +89,10 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
 @topic_view("curator")
 def confirm_columns(request: HttpRequest, topic: Topic, source_id: int) -> HttpResponse:
     source = get_object_or_404(Source, pk=source_id, in_import__in=imports_seen_by(topic, request.user))
-    resume_source(source, request.POST.get("label_column", ""))
+    try:
+        resume_source(source, preview.choices_in(request.POST, source.preview))
+    except ValidationError as error:
+        messages.error(request, error.message)
     return redirect("intake:import", topic.pk, source.in_import_id)
 
 

@@ -16,8 +16,8 @@ import numpy as np
 from documents.extraction.images import UnreadableImage, decode
 from documents.extraction.panel_types import PANEL_TYPES, PLAIN_NAMES, TYPE_NAMES
 from documents.sources.content import decoded
-from documents.sources.grids import Row, delimited_rows
 from documents.sources.records import UnreadableFile
+from documents.sources.sheets.grids import Row, delimited_rows
 
 SHEET_NAMES = {"labels.tsv", "labels.csv"}
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".gif"}

@@ -1,8 +1,6 @@
 """Europe PMC: the second source of records, preprints included, and of open-access JATS with its images."""
 
-import html
 import io
-import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -19,9 +17,6 @@ from jobs.chunks import chunks
 SOURCE = "Europe PMC"
 QUERY = {"pmid": "(EXT_ID:{} AND SRC:MED)", "pmcid": "PMCID:{}", "doi": 'DOI:"{}"'}
 IDS_PER_SEARCH = 20  # the query travels in the address
-# Only these are markup: "p<0.05 and n>3" is text.
-INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|italic|bold|span)>")
-BLOCK_TAG = re.compile(r"</?(?:h\d|p|br|title|sec)\s*/?>")
 
 
 def fetch(service: Service, kind: Kind, values: Sequence[str]) -> dict[str, Record]:
@@ -67,8 +62,8 @@ def _read_images(reply: Reply, jats: bytes) -> dict[str, bytes]:
 
 def _record(hit: dict[str, Any]) -> Record:
     fields = {kind: hit.get(kind, "") for kind in KINDS} | {
-        "title": _without_markup(hit.get("title", "")),
-        "abstract": _without_markup(hit.get("abstractText", "")),
+        "title": hit.get("title", ""),
+        "abstract": hit.get("abstractText", ""),
         "authors": hit.get("authorString", "").rstrip(".").replace(", ", "; "),
         "journal": hit.get("journalInfo", {}).get("journal", {}).get("title", ""),
         "year": hit.get("pubYear", ""),
@@ -80,7 +75,3 @@ def _record(hit: dict[str, Any]) -> Record:
     record.publication_types = terms_in(hit.get("pubTypeList", {}).get("pubType", ()))
     record.flags = flags_for(record.publication_types)
     return record
-
-
-def _without_markup(text: str) -> str:
-    return BLOCK_TAG.sub(" ", INLINE_TAG.sub("", html.unescape(text)))

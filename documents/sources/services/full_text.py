@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+from documents.sources.articles import image_of, images_by_stem
 from documents.sources.content import xml_tree
-
-IMAGE_EXTENSIONS = (".jpg", ".jpeg", ".webp", ".png", ".tif", ".tiff", ".gif")  # the best first: GIFs are thumbnails
 
 
 @dataclass
@@ -20,11 +19,10 @@ class FullText:
 
 
 def figure_files(jats: bytes, names: Iterable[str]) -> list[str]:
-    """Those of an article's files that its figures show. JATS may name them with or without an extension."""
+    """Those of an article's files that its figures show."""
     try:
-        hrefs = xml_tree(jats).xpath("//fig//graphic/@*[local-name()='href']")
+        figures = xml_tree(jats).iter("{*}fig")
     except etree.XMLSyntaxError:
         return []  # reading the article will say what is wrong with it
-    available = set(names)
-    choices = ([name for ending in ("", *IMAGE_EXTENSIONS) if (name := href + ending) in available] for href in hrefs)
-    return list(dict.fromkeys(found[0] for found in choices if found))
+    by_stem = images_by_stem(set(names))
+    return list(dict.fromkeys(name for figure in figures if (name := image_of(figure, by_stem))))

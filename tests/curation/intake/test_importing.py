@@ -17,6 +17,7 @@ from curation.intake.models import Source
 from curation.listing.export import FORMATS
 from curation.visibility import seen_by
 from documents.models import Paper
+from documents.sources.sheets.labelling import Choices
 from tests.curation.intake.reading import counts, decisions, the_paper
 from tests.literature import Article
 from tests.pdfs import make_pdf
@@ -94,7 +95,7 @@ def test_an_import_never_overturns_a_curator_and_says_when_it_replaces_an_import
 def test_an_ambiguous_sheet_waits_for_its_label_column(add, work, topic, three_papers):
     this_import = add(b"pmid,predicted,true\n1,keep,discard")
     assert counts(this_import) == {"attention": 1} and not topic.papers.exists()
-    resume_source(this_import.sources.get(), "true")
+    resume_source(this_import.sources.get(), {"": Choices("true")})
     work()
     assert counts(this_import) == {"added": 1} and decisions(topic) == {"1": "irrelevant"}
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from classification.models import Topic
 from curation.intake.imports.sources import resume_source
+from documents.sources.sheets.labelling import Choices
 from tests.curation.intake.reading import counts, decisions
 from tests.factories import add_paper
 
@@ -23,7 +24,7 @@ def test_an_unstorable_character_in_a_heading_spoils_no_report(add):
 @pytest.mark.parametrize("heading", ["Relevant?", "Relevant " + "to us " * 50 + "now"], ids=["alike", "long"])
 def test_the_chosen_label_column_is_the_one_that_is_read(add, work, topic, heading):
     this_import = add(f"pmid,title,Relevant,{heading}\n1,A,no,yes".encode())
-    resume_source(this_import.sources.get(), heading)
+    resume_source(this_import.sources.get(), {"": Choices(heading, {"yes": "relevant"})})
     work()
     assert counts(this_import) == {"added": 1} and decisions(topic) == {"1": "relevant"}
 

@@ -16,12 +16,12 @@ SHEET = b"pmid,predicted,true\n1,keep,discard"
 
 
 def test_pasted_identifiers_lead_to_a_report(topic, client_for, work, literature):
-    literature.articles = [Article("1", "<b>One</b>")]
+    literature.articles = [Article("1", "<script>One")]
     client = client_for("curator")
     report = client.post(reverse("intake:add", args=[topic.pk]), {"text": "1\n2", "label": "relevant"}).url
     work()
     page = client.get(report).text
-    assert "&lt;b&gt;One" in page and "Not available" in page and "Finished" in page
+    assert "&lt;script&gt;One" in page and "Not available" in page and "Finished" in page
     assert "PMID 2" in client.get(reverse("intake:attention", args=[topic.pk])).text
     assert decisions(topic) == {"1": "relevant", "2": "relevant"}
 

@@ -87,7 +87,6 @@ def test_xml_entities_are_not_expanded(tmp_path):
     ("data", "cause"),
     [
         (b" \n", "empty"),
-        (b"@article{a, title={T}}", "BibTeX"),
         (b"<xml><records>", "not well-formed"),
         (b"\xd0\xcf\x11\xe0", "XLSX"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a PDF"),

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from documents.sources.identifiers import find_identifiers, identifier_in, read_identifier_list
+from documents.sources.identifiers import find_identifiers, identifier_in
+from documents.sources.lists import read_identifier_list
 
 SICI = "10.1002/(sici)1097-0177(199901)214:1<1::aid-x>3.0.co;2-e"
 

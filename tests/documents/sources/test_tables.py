@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from documents.sources.records import UnreadableFile
-from documents.sources.tables import AmbiguousLabel
+from documents.sources.sheets.labelling import Unsettled
 from tests.documents.sources.reading import read_records
 
 SHEET = "pmid,title,label\n30237511,Café cells,1\n31072831,Naïve cells,0\n31248985,Other cells,\n"
@@ -62,9 +62,9 @@ def test_a_sheet_reads_the_same_however_it_was_saved(form):
     "words", ["1/0", "yes/no", "Include/Exclude", "keep/discard", "POSITIVE/NEGATIVE", "relevant/irrelevant"]
 )
 @pytest.mark.parametrize(
-    "layout", ["Paper,GXD\n30237511,{}\n31072831,{}", "30237511\t{}\n31072831\t{}", "30237511 {}\n31072831 {}"]
+    "layout", ["Paper,Class\n30237511,{}\n31072831,{}", "30237511\t{}\n31072831\t{}", "30237511 {}\n31072831 {}"]
 )
-def test_labels_are_found_under_any_heading_or_none(words, layout):
+def test_labels_are_found_under_a_plain_heading_or_none(words, layout):
     assert decisions(layout.format(*words.split("/"))) == [("30237511", "relevant"), ("31072831", "irrelevant")]
 
 
@@ -74,7 +74,7 @@ def test_yes_under_exclude_means_irrelevant():
 
 def test_where_two_columns_could_be_the_label_the_user_chooses():
     sheet = "ID|Pred Class|True Class\n30237511|keep|discard"
-    with pytest.raises(AmbiguousLabel, match=r"Pred Class.*True Class"):
+    with pytest.raises(Unsettled, match=r"Pred Class.*True Class"):
         decisions(sheet)
     assert decisions(sheet, label_column="true class") == [("30237511", "irrelevant")]
     assert decisions(sheet, label_column="none") == [("30237511", "")]

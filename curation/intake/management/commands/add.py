@@ -13,17 +13,20 @@ from classification.management.topics import create_if_new, topic_to_change
 from classification.ranking.scoring import is_up_to_date
 from curation.intake.imports import report
 from curation.intake.imports.importing import Intake, name_for
-from curation.intake.models import Import, Source, Status
+from curation.intake.models import Import, Status
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups
 from documents.sources.archives import files_under
+from documents.sources.dates import DATE_ORDERS
 from documents.sources.identifiers import find_identifiers
-from documents.sources.labels import decision_for
+from documents.sources.labels import DECISIONS, decision_for
+from documents.sources.sheets.labelling import meanings_from
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
 from jobs.running import work_until
 
 FILE_SUFFIXES = {".pdf", ".zip", ".csv", ".tsv", ".txt", ".xlsx", ".xml", ".ris", ".nbib", ".jsonl", ".gz"}
+FILE_SUFFIXES |= {".json", ".bib", ".enw", ".ciw", ".xls"}
 LISTED_PROBLEMS = 200
 SECONDS_BETWEEN_REPORTS = 3
 
@@ -47,11 +50,29 @@ class Command(DatabaseCommand):
         parser.add_argument("--topic", required=True, help="the topic's name; it is created if it is new")
         parser.add_argument("--label-column", default="", help="the heading of a sheet's label column, or “none”")
         parser.add_argument("--label", type=label, help="the decision for papers that come without one")
+        for decision in DECISIONS:
+            parser.add_argument(
+                f"--{decision}",
+                type=lambda labels: labels.split(","),
+                action="extend",
+                default=[],
+                metavar="A,B",
+                help=f"a sheet's labels that mean {decision}; labels that are given no meaning are then undecided",
+            )
+        parser.add_argument(
+            "--labels-as-stages", action="store_true", help="keep a relevant paper's label as its stage"
+        )
+        parser.add_argument("--date-order", choices=DATE_ORDERS, default="", help="for a sheet's dates such as 1/2/24")
 
-    def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **_: Any) -> None:
+    def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **options: Any) -> None:
+        try:
+            meanings = meanings_from(**{decision: options[decision] for decision in DECISIONS})
+        except ValueError as error:
+            raise CommandError(error) from error
+        choices = {name: options[name] for name in ("labels_as_stages", "date_order")}
         create_if_new(topic)
         this_import = topic_to_change(topic).imports.create(name=name_for(sources), label=label or "")
-        self.take_in(Intake(this_import, label_column), sources)
+        self.take_in(Intake(this_import, label_column, meanings=meanings, **choices), sources)
         self.finish(this_import)
         self.tell(this_import)
 
@@ -101,12 +122,10 @@ class Command(DatabaseCommand):
 
     def tell(self, this_import: Import) -> None:
         counts = this_import.rows.counts()
-        for source in this_import.sources.filter(state=Source.State.DONE).exclude(label_column=""):
-            self.say(f"{source.name}: label column “{source.label_column}”")
+        for remark in report.remarks_of(this_import):
+            self.say(remark)
         for row in report.rows_of(this_import, Status.ATTENTION)[:LISTED_PROBLEMS]:
             self.say(f"{row.place}{f' ({row.paper})' if row.paper else ''}: {row.reason}")
-        if this_import.sources.filter(state=Source.State.PREVIEW).exists():
-            self.say("Name the label column with --label-column.")
         if replaced := this_import.rows.exclude(note="").count():
             self.say(f"{replaced:,} labels replace different ones from an earlier import.")
         if warning := report.mismatch_warning(this_import):
