@@ -39,7 +39,7 @@ def seen_by_id(topic: Topic, user: Person | None) -> Papers:
 
 def _as_seen(papers: Papers, topic: Topic, user: Person | None) -> Papers:
     if user is None or not is_blind(topic, user):
-        return papers.alias(verdict=F("decision"), score=F("prediction__score"), position=F("prediction__place"))
+        return papers.alias(verdict=F("decision"), score=F("prediction__score"), position=F("prediction__sort_key"))
     latest = own_decisions(user).filter(membership=OuterRef("pk")).values("verdict")[:1]
     # The model has learned the colleagues' answers, so its order would give them away.
     return papers.alias(

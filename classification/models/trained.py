@@ -82,11 +82,11 @@ class Prediction(models.Model):
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="+", db_index=False)
     model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="predictions")
     score = models.FloatField(null=True)
-    place = models.BigIntegerField(help_text="The queue's sort key: see place_for")
+    sort_key = models.BigIntegerField(help_text="The order of the queue: see sort_key_for")
     unseen_changes = models.IntegerField(default=0, help_text="How often the paper has changed since it was scored")
 
     class Meta:
-        indexes = [models.Index(fields=["topic", "place", "membership", "score"], name="the_ranking")]
+        indexes = [models.Index(fields=["topic", "sort_key", "membership", "score"], name="the_ranking")]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(score=None) | models.Q(model__isnull=False), name="a_score_names_its_model"
@@ -98,7 +98,7 @@ def seeded_hash(purpose: str, number: int) -> int:
     return int.from_bytes(hashlib.blake2b(f"{purpose} {number}".encode(), digest_size=7).digest())
 
 
-def place_for(score: float | None, membership_id: int) -> int:
+def sort_key_for(score: float | None, membership_id: int) -> int:
     """High scores first and unscored papers last. Sets are often sorted by label, so a hash breaks ties."""
     step = SCORE_STEPS + 1 if score is None else round((1 - score) * SCORE_STEPS)
     return step << TIE_BITS | seeded_hash("tie", membership_id) % 2**TIE_BITS

@@ -17,7 +17,7 @@ from classification.lifecycle.examples import evidence_by_id
 from classification.methods.evidence import Evidence
 from classification.methods.likeness import likeness
 from classification.models import Prediction, Topic, TrainedModel
-from classification.models.trained import LIKENESS, place_for
+from classification.models.trained import LIKENESS, sort_key_for
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
 from jobs.registry import job, report_progress
@@ -69,7 +69,7 @@ def rescore(topic_id: int) -> None:
         return
     stale = Prediction.objects.filter(topic=topic_id).exclude(model=model, unseen_changes=0)
     # The head of the queue comes first, since that is where curators are reading.
-    ids, done = list(stale.order_by("place").values_list("pk", flat=True)), 0
+    ids, done = list(stale.order_by("sort_key").values_list("pk", flat=True)), 0
     for some in chunks(ids):
         report_progress(f"Scored {done:,} of {len(ids):,} papers")
         if not Topic.objects.filter(pk=topic_id, model=model).exists():
@@ -107,12 +107,12 @@ def _score(ids: list[int], model: TrainedModel | None, scorer: Scorer) -> None:
     scored, by_changes = [], defaultdict(list)
     for pk, topic_id, paper_id, changes in before:
         score = scores.get(paper_id)
-        scored.append(Prediction(pk=pk, topic_id=topic_id, model=model, score=score, place=place_for(score, pk)))
+        scored.append(Prediction(pk=pk, topic_id=topic_id, model=model, score=score, sort_key=sort_key_for(score, pk)))
         by_changes[changes].append(pk)
     with transaction.atomic():
         list(_locked(predictions).values("pk"))
         Prediction.objects.bulk_create(  # several times faster than bulk_update
-            scored, update_conflicts=True, unique_fields=["membership"], update_fields=["model", "score", "place"]
+            scored, update_conflicts=True, unique_fields=["membership"], update_fields=["model", "score", "sort_key"]
         )
         for changes in by_changes.keys() - {0}:
             Prediction.objects.filter(pk__in=by_changes[changes], unseen_changes=changes).update(unseen_changes=0)

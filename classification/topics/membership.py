@@ -6,7 +6,7 @@ from django.db import transaction
 
 from classification.lifecycle.refitting import refit_if_decided
 from classification.models import Membership, Prediction, Topic
-from classification.models.trained import place_for, seeded_hash
+from classification.models.trained import seeded_hash, sort_key_for
 from classification.ranking.scoring import ask_for_scores
 from classification.signals import papers_returned
 from documents.locks import lock_papers
@@ -29,7 +29,7 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
                 papers_returned.send(Membership, membership_ids=returning)
             ids = dict(memberships.values_list("paper_id", "pk"))
             Prediction.objects.bulk_create(
-                (Prediction(membership_id=pk, topic=topic, place=place_for(None, pk)) for pk in ids.values()),
+                (Prediction(membership_id=pk, topic=topic, sort_key=sort_key_for(None, pk)) for pk in ids.values()),
                 ignore_conflicts=True,
             )
             ask_for_scores(topic.pk)

@@ -59,7 +59,7 @@ def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
         memberships = (
             memberships.filter(prediction__topic=topic)
             .exclude(decision=Verdict.IRRELEVANT)
-            .order_by("prediction__place")
+            .order_by("prediction__sort_key")
         )
     asked = Prefetch("paper__lookups", Lookup.objects.filter(want=Lookup.Want.FULL_TEXT), to_attr="full_text")
     return _list(request, topic, "needs_pdf", memberships.prefetch_related("prediction", asked), is_blind=is_blind)

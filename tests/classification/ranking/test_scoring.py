@@ -55,7 +55,7 @@ def test_a_new_topic_is_ranked_by_its_description(topic):
     model = settle(topic)
     assert scoring.is_up_to_date(topic)
     assert (model.method, topic.cutoff, models_named(topic)) == ("likeness", None, {model.pk})
-    assert list(Prediction.objects.order_by("place").values_list("pk", flat=True)) == [like.pk, unlike.pk]
+    assert list(Prediction.objects.order_by("sort_key").values_list("pk", flat=True)) == [like.pk, unlike.pk]
 
 
 def test_a_new_description_reranks_and_none_leaves_no_scores(topic):
