@@ -171,9 +171,19 @@ STORAGES: dict[str, Any] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if bucket := env("FIGTRIAGE_S3_BUCKET"):
+    from botocore.config import Config
+
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": bucket, "endpoint_url": env("FIGTRIAGE_S3_URL") or None, "max_memory_size": 2**25},
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env("FIGTRIAGE_S3_URL") or None,
+            "max_memory_size": 2**25,
+            # Stores other than Amazon's refuse the checksums that boto3 sends by default.
+            "client_config": Config(
+                request_checksum_calculation="when_required", response_checksum_validation="when_required"
+            ),
+        },
     }
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("plotly", Path(find_spec("plotly").origin).parent / "package_data")]  # type: ignore[union-attr, arg-type]

@@ -12,3 +12,5 @@ urlpatterns = [
     path("api/", api_reference, name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
+
+handler400 = "triage_site.middleware.bad_request"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from classification.models import Person, Topic
+from classification.models import Person, Topic, Verdict
 from curation.listing.ranking import all_ranked_ids
 from curation.listing.writers import Record, as_csv, as_json_lines, as_pmids, as_ris, as_xlsx
 from curation.models import Tag
@@ -15,12 +15,13 @@ from curation.visibility import Papers, seen_by_id
 from jobs.chunks import chunks
 
 PAPER_FIELDS = ("pmid", "pmcid", "doi", "journal", "year", "title", "file_name", "figure_count", "problem")
+INCLUDED: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}  # as ASReview and sets give labels
 
 
 def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[str, ...]) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
     papers, ranks = seen_by_id(topic, user), count(1)
-    of_paper = {name: F(f"paper__{name}") for name in (*PAPER_FIELDS, *texts)}
+    of_paper = {name: F(f"paper__{name}") for name in (*PAPER_FIELDS, "is_retracted", *texts)}
     for ids in chunks(all_ranked_ids(matching)):
         rows = papers.filter(pk__in=ids).annotate(verdict=F("verdict"), score=F("score"))
         found = {row.pop("pk"): row for row in rows.values("pk", "verdict", "score", **of_paper)}
@@ -30,6 +31,7 @@ def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[st
         for pk in filter(found.__contains__, ids):
             row = found[pk]
             row["decision"], row["figures"] = row.pop("verdict"), row.pop("figure_count")
+            row["retracted"], row["included"] = "yes" * row.pop("is_retracted"), INCLUDED.get(row["decision"])
             file_name = row.pop("file_name")
             yield {"rank": next(ranks), **row, "title": row["title"] or file_name, "tags": "; ".join(tags[pk])}
 

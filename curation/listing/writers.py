@@ -7,15 +7,20 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import Any
 
-from classification.models import Verdict
 from classification.spreadsheets import safe_cell
+from documents.sources.authors import names_in, surname_first
+from documents.sources.history import HISTORY_FIELDS, own_note
+from documents.sources.labels import asreview_note
 from jobs.chunks import chunks
 
 COLUMNS = (
     *("rank", "score", "decision", "pmid", "pmcid", "doi", "title", "figures"),
     *("authors", "journal", "year", "tags", "problem", "abstract"),
+    *("retracted", "included"),
 )
-LABELS: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}
+MAX_XLSX_CHARACTERS = 32_767  # in one cell
+CUT = " … [Cut here: a cell holds no more. The CSV export has the whole text.]"
+RIS_TAGS = {"TI": "title", "JO": "journal", "PY": "year", "AB": "abstract", "DO": "doi", "C2": "pmcid"}
 Record = dict[str, Any]
 
 
@@ -44,28 +49,32 @@ def as_xlsx(records: Iterable[Record]) -> Iterator[bytes]:
             sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True}))
             for record in records:
                 for number, column in enumerate(COLUMNS):
-                    sheet.write(record["rank"], number, record[column])
+                    sheet.write(record["rank"], number, _fitted(record[column]))
         file.seek(0)
         yield from iter(lambda: file.read(2**16), b"")
 
 
+def _fitted(value: Any) -> Any:
+    if not isinstance(value, str) or len(units := value.encode("utf-16-le")) <= 2 * MAX_XLSX_CHARACTERS:
+        return value
+    return units[: 2 * (MAX_XLSX_CHARACTERS - len(CUT))].decode("utf-16-le", "ignore") + CUT  # Excel counts in UTF-16
+
+
 def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
-    tags = {
-        "TI": "title",
-        "JO": "journal",
-        "PY": "year",
-        "AB": "abstract",
-        "DO": "doi",
-        "C2": "pmcid",
-        "LB": "decision",
-    }
+    """Decisions are also in notes, since Zotero drops the label and ASReview reads only its own note."""
     for record in records:
+        noted = (name for name in ("decision", "retracted", *HISTORY_FIELDS) if record.get(name))
         fields = [
             ("TY", "JOUR"),
-            *(("AU", author) for author in record["authors"].split(";")),
-            *((tag, record[name]) for tag, name in tags.items()),
+            *(("AU", surname_first(author)) for author in names_in(record["authors"])),
+            *((tag, record[name]) for tag, name in RIS_TAGS.items()),
             *([("AN", record["pmid"]), ("DB", "PubMed")] if record["pmid"] else []),
+            ("UR", record["pmid"] and f"https://pubmed.ncbi.nlm.nih.gov/{record['pmid']}/"),
             *(("KW", tag) for tag in record["tags"].split(";")),
+            ("KW", record["retracted"] and "Retracted Publication"),
+            ("LB", record["decision"]),
+            ("N1", asreview_note(record["decision"])),
+            *(("N1", own_note(name, record[name])) for name in noted),
         ]
         lines = [f"{tag}  - {' '.join(str(value).split())}" for tag, value in fields if value]
         yield "\r\n".join([*lines, "ER  - ", "", ""]).encode()
@@ -73,7 +82,7 @@ def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
 
 def as_json_lines(records: Iterable[Record]) -> Iterator[bytes]:
     for record in records:
-        for_sets = {"captions": record["captions"].splitlines(), "label": LABELS.get(record["decision"])}
+        for_sets = {"captions": record["captions"].splitlines(), "label": record["included"]}
         yield json.dumps(record | for_sets).encode() + b"\n"
 
 

@@ -4,7 +4,7 @@ import re
 
 # PubMed's "Griffin DK" and Embase's "McNamara M.E.", either of which may end in "Jr" or "3rd".
 SURNAME_AND_INITIALS = re.compile(
-    r"(?P<surname>[^,]*[^\s,]) (?P<initials>(?:[^\W\d_]\.?-?){1,4})(?P<suffix> (?:Jr|Sr|\d\w\w))?"
+    r"(?P<surname>[^,]*?[^\s,]) (?P<initials>(?:[^\W\d_]\.?-?){1,4})(?P<suffix> (?:Jr|Sr|\d\w\w))?"
 )
 GROUP = re.compile(
     r"\b(?:consorti|group|team|network|committee|collabor|investigator|societ|project|initiative|alliance|association"

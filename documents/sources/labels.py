@@ -67,3 +67,7 @@ def decisions_noted(notes: str) -> list[str]:
     found = RAYYAN_NOTE.search(notes)
     votes = {decision_for(word) for word in re.findall(r'=>\s*"(\w+)"', found[1])} if found else set()
     return [*(votes if len(votes) == 1 else ()), *map(decision_for, ASREVIEW_NOTE.findall(notes))]
+
+
+def asreview_note(decision: str) -> str:
+    return f"ASReview_{decision}" if decision in (RELEVANT, IRRELEVANT) else ""

@@ -13,8 +13,8 @@ from classification.models import Topic
 from classification.topics.deciding import decide
 from curation.review.actions import set_tags
 from documents.models import Paper
-from documents.sources.files import read_contents, records_in
 from jobs.running import work_off
+from tests.documents.sources.reading import read_records
 from tests.factories import add_figure, add_paper, add_papers
 
 TITLES = {"limb": "Gene expression in the mouse embryo limb", "trial": "=SUM(1) insulin trial", "knockout": "-/- mice"}
@@ -76,7 +76,7 @@ def test_the_api_refuses_a_misspelt_filter(topic, client_for):
 
 @pytest.mark.parametrize("file_format", ["csv", "xlsx", "ris", "jsonl", "pmids"])
 def test_an_export_can_be_imported_again(topic, papers, client_for, file_format):
-    records = records_in(read_contents(download(client_for("viewer"), topic, file_format)))
+    records = read_records(download(client_for("viewer"), topic, file_format))
     assert [record.pmid or record.doi for record in records] == ["11111111", "33333333", "10.1000/trial", "44444444"]
     if file_format != "pmids":
         assert [record.decision for record in records] == ["", "relevant", "", ""]
@@ -86,7 +86,7 @@ def test_an_export_can_be_imported_again(topic, papers, client_for, file_format)
 @pytest.mark.parametrize("file_format", ["csv", "xlsx", "ris", "jsonl"])
 def test_an_unread_pdfs_file_name_does_not_come_back_as_a_title(topic, papers, client_for, file_format):
     Paper.objects.filter(pk=papers["unread"].paper_id).update(pmid=None, file_name="Locked.PDF")
-    records = records_in(read_contents(download(client_for("viewer"), topic, file_format)))
+    records = read_records(download(client_for("viewer"), topic, file_format))
     assert [record.has_content for record in records] == [True, True, True, False]
 
 

@@ -1,6 +1,7 @@
 """Input that a database would refuse, or that differs from other input only in its spelling."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
@@ -45,3 +46,17 @@ def test_a_topic_has_one_name_however_it_is_typed(topic, client_for, tmp_path, t
 def test_a_tag_is_measured_as_it_is_stored(topic, client_for):
     url = reverse("api-tags", args=[topic.pk, add_paper(topic).paper_id])
     assert client_for("curator").put(url, {"tags": ["İ" * 50]}, "application/json").status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "limit"),
+    [
+        ({"text": "1234567 " * 400_000}, {"content_type": "application/json"}, "2.5 MB"),
+        ({"text": "1234567 " * 400_000}, {}, "2.5 MB"),
+        ({"files": [SimpleUploadedFile(f"{number}.txt", b"1") for number in range(501)]}, {}, "500 files"),
+    ],
+    ids=["JSON", "form", "files"],
+)
+def test_an_oversize_request_is_told_its_limit(topic, client_for, data, options, limit):
+    reply = client_for("curator").post(f"/api/topics/{topic.pk}/imports/", data, **options)
+    assert reply.status_code == 413 and limit in reply.json()["detail"] and not topic.imports.exists()
