@@ -5,9 +5,10 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends tesseract-ocr \
     && rm -rf /var/lib/apt/lists/*
 
-# PyPI's torch brings its CUDA libraries, so this one image serves the GPU worker too.
-COPY requirements.txt /source/
-RUN pip install --no-cache-dir -r /source/requirements.txt
+# "cuda" gives the image for a GPU, which is 4 GB larger.
+ARG TORCH=cpu
+COPY install.sh requirements.txt constraints.txt /source/
+RUN PIP_NO_CACHE_DIR=1 sh /source/install.sh python
 COPY . /source
 RUN pip install --no-cache-dir --no-deps /source && rm -r /source
 

@@ -1,8 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
+OLDEST_PYTHON := 3.11
+NEWEST_PYTHON := 3.14
 
-.PHONY: install run test lint
+.PHONY: install run test lint lock
 
 install: .venv/.installed
 
@@ -10,7 +13,7 @@ run: .venv/.installed
 	exec $(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -m 'not load'
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 -m 'not slow'
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
@@ -19,12 +22,26 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
-.venv/.installed: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Figtriage needs Python 3.11 or later: make PYTHON=python3.12")'
+# Takes the newest versions that the requirements allow, and checks that no supported system would have to compile one.
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version $(OLDEST_PYTHON) --fork-strategy fewest \
+		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt requirements-dev.txt
+	for system in $(SYSTEMS); do for python in $(OLDEST_PYTHON) $(NEWEST_PYTHON); do \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$system \
+			--python-version $$python --constraint constraints.txt requirements.txt >/dev/null || exit; \
+	done; done
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; "$(OLDEST_PYTHON)" <= "%d.%02d" % sys.version_info[:2] <= "$(NEWEST_PYTHON)" or sys.exit("Figtriage needs Python $(OLDEST_PYTHON) to $(NEWEST_PYTHON): make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
+
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt uv
+
+.venv/.installed: requirements.txt constraints.txt | $(BIN)/pip
+	sh install.sh $(BIN)/python
 	touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
-	$(BIN)/pip install -r requirements-dev.txt
+	$(BIN)/pip install --constraint constraints.txt --requirement requirements-dev.txt
 	touch $@

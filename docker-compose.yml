@@ -27,6 +27,21 @@ x-worker: &worker
     interval: 60s
     start_period: 60s
 
+x-gpu-worker: &gpu-worker
+  <<: *worker
+  profiles: [gpu]
+  build:
+    context: .
+    args:
+      TORCH: cuda
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - driver: nvidia
+            count: 1
+            capabilities: [gpu]
+
 services:
   postgres:
     image: postgres:15
@@ -91,16 +106,12 @@ services:
     command: [worker, training]
 
   gpu:
-    <<: *worker
-    profiles: [gpu]
+    <<: *gpu-worker
     command: [worker, panels]
-    deploy:
-      resources:
-        reservations:
-          devices:
-            - driver: nvidia
-              count: 1
-              capabilities: [gpu]
+
+  gpu-training:
+    <<: *gpu-worker
+    command: [worker, training]
 
 volumes:
   data:

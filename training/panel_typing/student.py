@@ -15,9 +15,9 @@ from torch.nn.functional import adaptive_avg_pool2d, cosine_similarity
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import fitting, transformer
 from documents.extraction.panels.backbones import DINOV2
+from documents.extraction.panels.device import best_device
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork, as_batch
-from documents.extraction.panels.typer import best_device
 from training.panel_typing.augmentation import random_view
 from training.panel_typing.pretrained import from_dinov2
 from training.panel_typing.teachers import Sights

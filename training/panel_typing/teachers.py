@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, SiglipVisionModel
 
+from documents.extraction.panels.device import best_device, fastest_precision
 from documents.extraction.panels.network import as_batch, square
 from documents.extraction.panels.transformer import PATCH_SIDE
-from documents.extraction.panels.typer import best_device, fastest_precision
 
 DINOV2, SIGLIP = "facebook/dinov2-base", "google/siglip-base-patch16-224"
 PATCHES_ACROSS = 12

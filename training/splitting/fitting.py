@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from documents.extraction.panels.device import fastest_precision
 from documents.extraction.panels.splitting.network import CELL, VIEW_SIZES, BoxNetwork, Trunk, as_inputs, cell_centres
-from documents.extraction.panels.typer import fastest_precision
 from training.splitting.composing import Composer
 from training.splitting.figures import BoxedFigure
 

@@ -8,8 +8,8 @@ from torch.nn.functional import cross_entropy
 from torch.optim.optimizer import ParamsT
 
 from documents.extraction.panel_types import PANEL_TYPES
+from documents.extraction.panels.device import fastest_precision
 from documents.extraction.panels.network import EMBEDDING_WIDTH, PanelNetwork
-from documents.extraction.panels.typer import fastest_precision
 
 BATCH_SIZE = 32
 REMEMBERED_PER_TYPE = 150  # 1.4 MB of the shipped weights

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.backbones import MOBILENET
+from documents.extraction.panels.device import best_device, fastest_precision
 from documents.extraction.panels.network import PanelNetwork, as_batch
 from documents.extraction.panels.weights import SHIPPED_WEIGHTS, name_of
 from documents.extraction.results import Panel, PixelBox
@@ -16,17 +17,6 @@ from documents.extraction.results import Panel, PixelBox
 PIXELS_A_BATCH = {"cpu": 250_000, "cuda": 6_000_000}  # on a CPU, larger batches fall out of the cache
 EMBEDDING_SCALE = 127
 LOOK_ALIKE = 0.65  # cosine; on validation articles, anything from 0.3 to 0.8 gives about the same Figure-words
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def fastest_precision(device: torch.device) -> torch.dtype:
-    """Reduced precision only where the hardware has it: emulated, it is many times slower."""
-    if device.type == "cuda":
-        return torch.float16
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 class PanelTyper:

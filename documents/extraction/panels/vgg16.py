@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import fitting
 from documents.extraction.panels.backbones import VGG16
+from documents.extraction.panels.device import best_device
 from documents.extraction.panels.examples import RetrainingError
 from documents.extraction.panels.network import PanelNetwork, as_batch
-from documents.extraction.panels.typer import best_device
 
 REPOSITORY = "timm/vgg16.tv_in1k"
 LAST_BLOCK = 24  # the layers before it stay as they are, so their output is computed once

@@ -8,7 +8,7 @@ import pytest
 from tests.installation import Installation
 from tests.triage_site.processes.team import Team
 
-pytestmark = [pytest.mark.processes, pytest.mark.load]
+pytestmark = [pytest.mark.processes, pytest.mark.slow]
 
 CURATORS, PDFS = 20, 500
 PDFS_A_ROUND = 20  # rounds of decisions follow the import's progress, so that a slow machine is not given more

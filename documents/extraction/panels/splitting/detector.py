@@ -6,6 +6,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
+from documents.extraction.panels.device import fastest_precision
 from documents.extraction.panels.splitting.network import (
     CELL,
     SHIPPED_WEIGHTS,
@@ -16,7 +17,6 @@ from documents.extraction.panels.splitting.network import (
     resized,
 )
 from documents.extraction.panels.splitting.voting import Votes, elect_boxes
-from documents.extraction.panels.typer import fastest_precision
 
 PRECISION = fastest_precision(torch.device("cpu"))
 
