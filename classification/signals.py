@@ -7,3 +7,6 @@ decisions_recorded = Signal()
 
 # Sent with `membership_ids`, of papers that had been removed from their topic and are back.
 papers_returned = Signal()
+
+# Sent with `topic`, which now holds other papers, or has decided them otherwise.
+topic_changed = Signal()

@@ -28,6 +28,7 @@ from curation.review.actions import (
     set_tags,
     undo_act,
 )
+from curation.routing.following import catch_up
 from curation.topics import update_topic
 from curation.visibility import Papers, is_blind, is_disputed, seen_by, visible_decisions, visible_notes
 
@@ -44,6 +45,9 @@ class Topics(generics.GenericAPIView):
 
 class TopicList(Topics, generics.ListCreateAPIView):
     """The topics that are open to you."""
+
+    def perform_create(self, serializer: Any) -> None:
+        catch_up(serializer.save())
 
 
 class TopicDetail(Topics, generics.RetrieveUpdateAPIView):

@@ -34,7 +34,9 @@ class Act(models.Model):
 
 class Note(models.Model):
     membership = models.ForeignKey(Membership, models.PROTECT, related_name="notes")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="None if a sheet brought it"
+    )
     text = models.TextField(max_length=10_000)
     key = models.UUIDField(null=True, help_text="Chosen by the sender, to tell a repeat from a new note")
     created_at = models.DateTimeField(default=timezone.now)
@@ -43,6 +45,7 @@ class Note(models.Model):
 class Tag(models.Model):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="tags", db_index=False)
     name = models.CharField(max_length=MAX_TAG_LENGTH, db_index=True, help_text="In lower case")
+    imported = models.BooleanField(default=False, help_text="A sheet brought it, and it goes when that is undone")
 
     class Meta:
         ordering = ["name"]

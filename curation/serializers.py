@@ -1,7 +1,10 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from classification.models import Decision, Membership, Topic, Verdict
 from curation.models import Note, Tag
+from curation.routing.following import check_following
 from curation.topics import unused_name
 from curation.visibility import cutoff_seen_by
 
@@ -18,6 +21,8 @@ class TopicSerializer(serializers.ModelSerializer):
             "team",
             "target_recall",
             "highlight_words",
+            "follows",
+            "follows_accepted",
             "blind",
             "archived",
             "cutoff",
@@ -25,6 +30,13 @@ class TopicSerializer(serializers.ModelSerializer):
 
     def get_cutoff(self, topic: Topic) -> float | None:
         return cutoff_seen_by(topic, self.context["request"].user)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        now = {name: getattr(self.instance, name, None) for name in ("follows", "follows_accepted")}
+        wanted = {name: given.get(name, value) for name, value in now.items()}
+        if wanted != now:
+            check_following(self.instance, wanted["follows"], bool(wanted["follows_accepted"]))
+        return given
 
     def validate_name(self, name: str) -> str:
         return unused_name(name, self.instance)

@@ -1,6 +1,6 @@
 """Listing, creating and editing topics."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -13,6 +13,7 @@ from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Topic
 from classification.ranking.scoring import ask_for_scores
 from classification.topics.access import topic_view
+from curation.routing.following import catch_up, check_following
 from curation.visibility import decision_counts, open_topics
 
 
@@ -32,7 +33,17 @@ class TopicForm(forms.ModelForm):
 
     class Meta:
         model = Topic
-        fields = ["name", "description", "team", "target_recall", "highlight_words", "blind", "archived"]
+        fields = [
+            "name",
+            "description",
+            "team",
+            "target_recall",
+            "highlight_words",
+            "follows",
+            "follows_accepted",
+            "blind",
+            "archived",
+        ]
         widgets = {
             "description": forms.Textarea({"rows": 3, "placeholder": "Gene expression in the developing mouse embryo"}),
             "highlight_words": forms.Textarea({"rows": 3}),
@@ -45,6 +56,17 @@ class TopicForm(forms.ModelForm):
         if not self.instance.pk:
             self.fields["description"].required = True
             del self.fields["archived"]
+
+        others = Topic.objects.exclude(pk=self.instance.pk)
+        if others.exists():
+            cast(forms.ModelChoiceField, self.fields["follows"]).queryset = others
+        else:
+            del self.fields["follows"], self.fields["follows_accepted"]
+
+    def clean_follows_accepted(self) -> bool:
+        if {"follows", "follows_accepted"} & set(self.changed_data):
+            check_following(self.instance, self.cleaned_data.get("follows"), self.cleaned_data["follows_accepted"])
+        return self.cleaned_data["follows_accepted"]
 
     def clean_target_recall(self) -> float:
         return round(self.cleaned_data["target_recall"] / 100, 6)
@@ -61,6 +83,7 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
     if "team" in changes:
         topic.team.set(changes["team"])
     topic.refresh_from_db()
+    catch_up(topic)
     if {"description", "target_recall"} & fields.keys():
         ask_for_scores(topic.pk)
         ask_for_refit(topic.pk)
@@ -77,7 +100,7 @@ def topics(request: HttpRequest) -> HttpResponse:
 def new_topic(request: HttpRequest) -> HttpResponse:
     form = TopicForm(request.POST or None)
     if form.is_valid():
-        return redirect("ranked-list", form.save().pk)
+        return redirect("ranked-list", catch_up(form.save()).pk)
     return render(request, "curation/topic_form.html", {"form": form})
 
 

@@ -4,8 +4,10 @@ Lists, review, the API and exports all start from `seen_by`. Without a person, a
 """
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Case, Count, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, NullIf
 
@@ -21,6 +23,20 @@ SCORE_FILTERS = ("side", "min_score", "max_score")
 
 def open_topics(user: Person) -> QuerySet[Topic]:
     return Topic.objects.open_to(user)
+
+
+def other_topics(topic: Topic, user: Person) -> QuerySet[Topic]:
+    """Those to which the person could add a paper too."""
+    return open_topics(user).filter(archived=False).exclude(pk=topic.pk)
+
+
+def check_may_change_everywhere(paper_ids: Collection[int], user: Person | None) -> None:
+    """A paper is stored once, so a merge or the removal of a file changes every topic that holds it."""
+    if user is None or user.has_perm("role.admin"):
+        return
+    changeable = open_topics(user).filter(archived=False)
+    if Membership.objects.filter(paper__in=paper_ids, removed=False).exclude(topic__in=changeable).exists():
+        raise PermissionDenied("This would also change a topic that is archived or not open to you. Ask an admin.")
 
 
 def is_blind(topic: Topic, user: Person | None) -> bool:

@@ -21,8 +21,9 @@ from documents.extraction.problems import ANOTHER_PAPER, problem
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.figures import replace_figures, save_panels, stored_figure
-from documents.identity.catalogue import Catalogue, is_another_paper
-from documents.identity.files import Stored, create_file, inherit_copy, known_copy
+from documents.identity.catalogue import Catalogue
+from documents.identity.files import Stored, create_file, fill_in, inherit_copy, known_copy, withdraw_text
+from documents.identity.matching import is_another_paper
 from documents.locks import changing_identities, locked_file
 from documents.models import Figure, Paper, PaperFile
 from documents.panels.current import current_typer
@@ -91,20 +92,14 @@ def read_file(file_id: int) -> None:
         store_body(file, document)
         file.state = PaperFile.State.READ if file.figures.exclude(image="").exists() else PaperFile.State.DONE
         file.save(update_fields=["problems", "state"])
-        if file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
+        if file.is_misplaced:
+            withdraw_text(file)
+        elif file.kind != PaperFile.Kind.SUPPLEMENT and not file.removed_at:
             fill_in(file, document)
             identify.enqueue(file_id, document.doi)
         if file.state == PaperFile.State.READ:
             type_panels.enqueue(file_id)
         refresh(file.paper_id)
-
-
-def fill_in(file: PaperFile, document: results.Document) -> None:
-    """A citation record knows its title and abstract better than we can read them."""
-    for field, text in (("title", document.title), ("abstract", document.abstract)):
-        if text and Paper.objects.filter(pk=file.paper_id, **{field: ""}).update(**{field: text}):
-            file.supplied.append(field)
-    file.save(update_fields=["supplied"])
 
 
 @job(Queue.PDF)
@@ -123,11 +118,18 @@ def identify(file_id: int, printed_doi: str) -> None:
         catalogue.describe(paper, record)
         if guess:
             catalogue.confirm_guess(paper, guess)
-        catalogue.save()
+        save_catalogue(catalogue)
         if paper.doi or guess:
             schedule.want(Lookup.Want.RECORD, [paper.pk], awaited=True)
             paper.lookups.update(from_file=True, guess=guess.value if guess else "")
         start_lookups()
+
+
+def save_catalogue(catalogue: Catalogue) -> None:
+    """A file that a citation has put in doubt is read again, to see whether it is another paper."""
+    catalogue.save()
+    for file in catalogue.doubted_files:
+        process(file)
 
 
 def warm_up() -> None:

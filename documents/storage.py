@@ -1,13 +1,13 @@
 """Files are named by their content: storing one twice is harmless, and a damaged one can be told by its name."""
 
 import hashlib
+import io
 import os
 import uuid
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import models
 
@@ -49,10 +49,16 @@ class StoredName(models.CharField):
 
 
 def store(data: bytes, suffix: str) -> str:
-    digest = hashlib.sha256(data).hexdigest()
+    return store_file(io.BytesIO(data), suffix)
+
+
+def store_file(file: Any, suffix: str) -> str:
+    file.seek(0)
+    digest = hashlib.file_digest(file, "sha256").hexdigest()
     name = f"{digest[:2]}/{digest}{suffix}"
     if not default_storage.exists(name):
-        default_storage.save(name, ContentFile(data))
+        file.seek(0)
+        default_storage.save(name, File(file))
     return name
 
 

@@ -47,9 +47,14 @@ def _merit(file: Any) -> tuple[int, ...]:
     return True, file.has_images, file.has_figures, not file.problems, file.pk
 
 
-def files_in_use(files: Sequence[PaperFile]) -> list[PaperFile]:
-    """Of a paper's current files, the best version and every supplement."""
-    return [file for file in files if file is files[0] or file.kind == PaperFile.Kind.SUPPLEMENT]
+def faulty_files(files: Sequence[PaperFile]) -> list[PaperFile]:
+    """Of a paper's current files, those that need attention. A faulty version does not, once there is a better."""
+    best = next((file for file in files if not file.is_misplaced), None)
+    return [
+        file
+        for file in files
+        if file.problems and (file is best or file.is_misplaced or file.kind == PaperFile.Kind.SUPPLEMENT)
+    ]
 
 
 def states_of(paper_ids: Collection[int]) -> dict[int, tuple[str, str]]:
@@ -57,7 +62,8 @@ def states_of(paper_ids: Collection[int]) -> dict[int, tuple[str, str]]:
     files = current_files(paper_ids)
     bare = Paper.objects.filter(pk__in=paper_ids, title="", abstract="", figure_count=0).exclude(pk__in=list(files))
     lookups: dict[int, list[Lookup]] = {pk: [] for pk in bare.values_list("pk", flat=True)}
-    for lookup in Lookup.objects.filter(paper__in=list(lookups)).exclude(want=Lookup.Want.ENTITIES).order_by("pk"):
+    asked = Lookup.objects.filter(paper__in=list(lookups), paper__abandoned=None).exclude(want=Lookup.Want.ENTITIES)
+    for lookup in asked.order_by("pk"):
         lookups[lookup.paper_id].append(lookup)
     return {pk: _state_by_lookups(lookups[pk]) if pk in lookups else _state_by_files(files[pk]) for pk in paper_ids}
 
@@ -65,7 +71,7 @@ def states_of(paper_ids: Collection[int]) -> dict[int, tuple[str, str]]:
 def _state_by_files(files: Sequence[PaperFile]) -> tuple[str, str]:
     if any(file.state != PaperFile.State.DONE for file in files):
         return Paper.State.WORKING, ""
-    problem = " ".join(f"{file.name}: {found['message']}" for file in files_in_use(files) for found in file.problems)
+    problem = " ".join(f"{file.name}: {found['message']}" for file in faulty_files(files) for found in file.problems)
     return Paper.State.ATTENTION if problem else Paper.State.READY, problem
 
 
@@ -79,7 +85,7 @@ def _state_by_lookups(lookups: Sequence[Lookup]) -> tuple[str, str]:
 def summarise(paper_id: int) -> None:
     """Call after any change to a paper's figures or panels."""
     paper = Paper.objects.select_for_update(no_key=True).get(pk=paper_id)
-    files = current_files([paper_id])[paper_id]
+    files = [file for file in current_files([paper_id])[paper_id] if not file.is_misplaced]
     figures = list(paper.figures.order_by("position"))
     main = next((file for file in files if file.kind != PaperFile.Kind.SUPPLEMENT), None)
     supplements = [file for file in files if file.kind == PaperFile.Kind.SUPPLEMENT]

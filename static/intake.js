@@ -9,27 +9,26 @@ const form = document.getElementById("add");
 const panel = document.getElementById("uploads");
 const waiting = [];
 let sending = 0;
-let current = null; // the label and the promised import that this page's drops go to
+let latest = null; // the import whose report is shown
 let refreshTimer = null;
 
-function importFor(files) {
-  const label = form.elements.label.value;
-  if (current?.label !== label) {
-    const name = files.length > 1 ? `${files[0].name.slice(0, 200)} and ${files.length - 1} more` : files[0].name.slice(0, 255);
-    current = { label, thisImport: request(form.dataset.imports, "POST", { name, label }).then((reply) => reply.json()) };
-  }
-  return current.thisImport;
+/** Each drop is an import of its own, so that it can be undone by itself. */
+async function importFor(files) {
+  const name = files.length > 1 ? `${files[0].name.slice(0, 200)} and ${files.length - 1} more` : files[0].name.slice(0, 255);
+  const chosen = new FormData(form);
+  const reply = await request(form.dataset.imports, "POST", { name, label: chosen.get("label"), also_to: chosen.getAll("also_to") });
+  return reply.json();
 }
 
 async function add(files) {
   if (!files.length) return showError("There are no files in that.");
   try {
     const thisImport = await importFor(files);
+    latest = thisImport;
     history.replaceState(null, "", thisImport.page); // reloading shows the report, and its page links work
     for (const file of files) waiting.push({ file, thisImport, line: lineFor(file) });
     sendMore();
   } catch (error) {
-    current = null;
     showError(`Nothing was uploaded. ${error.message}`);
   }
 }
@@ -62,7 +61,7 @@ function send(upload) {
     sending -= 1;
     if (call.status === 204) line.remove();
     else offerRetry(upload, whyItFailed(call));
-    showReport(thisImport);
+    showReport();
     sendMore();
   };
   sending += 1;
@@ -88,11 +87,11 @@ function offerRetry(upload, reason) {
 }
 
 /** Once shown, an unfinished report keeps itself up to date. */
-function showReport(thisImport) {
-  if (document.querySelector(`#report[hx-get^="${thisImport.page}"]`) && sending + waiting.length) return;
+function showReport() {
+  if (document.querySelector(`#report[hx-get^="${latest.page}"]`) && sending + waiting.length) return;
   refreshTimer ??= setTimeout(() => {
     refreshTimer = null;
-    htmx.ajax("GET", thisImport.page, { source: panel, target: "#report", swap: "outerHTML" });
+    htmx.ajax("GET", latest.page, { source: panel, target: "#report", swap: "outerHTML" });
   }, 400);
 }
 

@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Any, NoReturn
 
 from django.conf import settings
@@ -44,11 +45,15 @@ class Decision(models.Model):
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     origin = models.CharField(max_length=10, choices=Origin)
     settles = models.BooleanField(default=False, help_text="An admin's last word on all earlier decisions")
+    contests = models.BooleanField(default=False, help_text="A copy of one that a merge would have overturned")
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
     batch = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="Shared by decisions made in one act")
     score = models.FloatField(null=True, help_text="The score that it was made against")
     model_name = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # What a team's sheet says of a label that it brought.
+    sheet_curator = models.CharField(max_length=150, blank=True)
+    sheet_date = models.DateTimeField(null=True)
 
     objects = AppendOnly.as_manager()
 
@@ -56,5 +61,9 @@ class Decision(models.Model):
         if not self._state.adding:
             refuse()
         super().save(**options)
+
+    @property
+    def decided_at(self) -> datetime:
+        return self.sheet_date or self.created_at
 
     delete = refuse

@@ -69,6 +69,16 @@ class Topic(models.Model):
         "let other groups send papers here", default=False, help_text="They see this topic's name, and nothing else."
     )
     blind = models.BooleanField("hide scores and other people's decisions from curators", default=False)
+    follows = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="followers",
+        verbose_name="take papers from",
+        help_text="Another topic, whose papers then come here by themselves.",
+    )
+    follows_accepted = models.BooleanField("take only those accepted there", default=False)
     archived = models.BooleanField(default=False, help_text="An archived topic can be read but not changed.")
     model = models.ForeignKey("TrainedModel", models.PROTECT, null=True, blank=True, related_name="+")
     pinned = models.BooleanField(default=False, help_text="A pinned model is not refitted as decisions come in.")

@@ -7,10 +7,11 @@ So the job can be killed anywhere, and whatever changes while it runs is put rig
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from classification.lifecycle import model_files
 from classification.lifecycle.examples import evidence_by_id
@@ -24,6 +25,8 @@ from jobs.registry import job, report_progress
 
 Scorer = Callable[[Sequence[Evidence]], Iterable[float]]
 
+BUSY_FOR = timedelta(seconds=1)  # longer than a transaction keeps a paper locked
+
 
 def ask_for_scores(topic_id: int) -> None:
     rescore.enqueue(topic_id, priority=Priority.NORMAL)
@@ -35,8 +38,8 @@ def is_up_to_date(topic: Topic) -> bool:
 
 
 def mark_changed(paper_ids: Sequence[int]) -> set[int]:
-    """Gives the topics that hold these papers."""
-    changed = dict(_locked(Prediction.objects.filter(membership__paper__in=paper_ids)).values_list("pk", "topic"))
+    """Gives the topics that hold these papers, which must be locked."""
+    changed = dict(Prediction.objects.filter(membership__paper__in=paper_ids).values_list("pk", "topic"))
     for some in chunks(changed):
         Prediction.objects.filter(pk__in=some).update(unseen_changes=F("unseen_changes") + 1)
     return set(changed.values())
@@ -110,14 +113,15 @@ def _score(ids: list[int], model: TrainedModel | None, scorer: Scorer) -> None:
         scored.append(Prediction(pk=pk, topic_id=topic_id, model=model, score=score, sort_key=sort_key_for(score, pk)))
         by_changes[changes].append(pk)
     with transaction.atomic():
-        list(_locked(predictions).values("pk"))
+        # Waiting for whoever is changing a paper, with the others' rows locked, could deadlock.
+        free = set(predictions.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+        for topic_id in {one.topic_id for one in scored if one.pk not in free}:
+            rescore.enqueue(topic_id, delay=BUSY_FOR)
+        scored = [one for one in scored if one.pk in free]
         Prediction.objects.bulk_create(  # several times faster than bulk_update
             scored, update_conflicts=True, unique_fields=["membership"], update_fields=["model", "score", "sort_key"]
         )
         for changes in by_changes.keys() - {0}:
-            Prediction.objects.filter(pk__in=by_changes[changes], unseen_changes=changes).update(unseen_changes=0)
-
-
-def _locked(predictions: QuerySet[Prediction]) -> QuerySet[Prediction]:
-    """In one order for all writers, so that they cannot deadlock."""
-    return predictions.select_for_update(no_key=True, of=["self"]).order_by("pk")
+            Prediction.objects.filter(pk__in=free & set(by_changes[changes]), unseen_changes=changes).update(
+                unseen_changes=0
+            )

@@ -52,7 +52,7 @@ class InTopic(GenericAPIView):
         self.topic = topic_for(request, kwargs["topic_id"])
 
     def validated(self, serializer_class: type[Serializer]) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.data)
+        serializer = serializer_class(data=self.request.data, context=self.get_serializer_context())
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
 from classification.models.decisions import AppendOnly
-from classification.signals import decisions_recorded
+from classification.signals import decisions_recorded, topic_changed
 from classification.topics.locking import lock_rows, locked_memberships
 from jobs.chunks import chunks
 
@@ -35,16 +35,19 @@ def decide(
     *,
     settles: bool = False,
     batch: uuid.UUID | None = None,
+    details: Mapping[int, Mapping[str, object]] | None = None,
 ) -> uuid.UUID:
     """Record a verdict for each membership id. The batch that is returned undoes them together.
 
     A save may be sent again when its reply was lost, so what a batch holds already is not recorded twice.
+    `details` are further columns of each decision, by membership id.
     """
     batch = batch or uuid.uuid4()
     shared = {"user_id": user_id, "origin": origin, "settles": settles, "batch": batch, "created_at": timezone.now()}
     for some in chunks(sorted(verdicts)):
         with locked_memberships(some) as current:
             wanted = {membership.pk: verdicts[pk] for pk, membership in current.items()}
+            own_columns = {membership.pk: (details or {}).get(pk, {}) for pk, membership in current.items()}
             earlier = Decision.objects.filter(membership__in=wanted).values_list("membership", "verdict", "batch")
             recorded = set(earlier)  # found by paper, since an import's batch can be long
             written = Decision.objects.bulk_create(
@@ -54,6 +57,7 @@ def decide(
                     score=seen.score,
                     model_name=str(seen.model or ""),
                     **shared,
+                    **own_columns[seen.pk],
                 )
                 for seen in Prediction.objects.filter(topic=topic, pk__in=wanted).prefetch_related("model")
                 if (seen.pk, wanted[seen.pk], batch) not in recorded
@@ -88,16 +92,26 @@ def in_force(history: Iterable[Decision]) -> list[Decision]:
     """Of a paper's history, each person's latest decision since the last settlement; failing those, the last import."""
     steps = sorted(history, key=lambda step: (step.created_at, step.pk))
     undone = {step.undoes_id for step in steps}
+    standing = [step for step in steps if not step.undoes_id and step.pk not in undone]
     imported: list[Decision] = []
     by_person: dict[int | None, Decision] = {}
-    for step in steps:
-        if step.undoes_id or step.pk in undone:
+    for step in standing:
+        if step.contests:
             continue
         if step.origin == Origin.IMPORTED:
             imported = [step]
         else:
             by_person = ({} if step.settles else by_person) | {step.user_id: step}
-    return list(by_person.values()) or imported
+    decisions = list(by_person.values()) or imported
+    contests = [step for step in standing if step.contests and not any(_answers(later, step) for later in standing)]
+    return decisions + [step for step in contests if all(step.verdict != other.verdict for other in decisions)]
+
+
+def _answers(later: Decision, contest: Decision) -> bool:
+    """Whether a step came after the merge, and would have replaced the decision that the merge kept standing."""
+    is_same_person = later.origin != Origin.IMPORTED and later.user_id == contest.user_id
+    replaces = later.settles or is_same_person or contest.origin == Origin.IMPORTED
+    return later.pk > contest.pk and not later.contests and replaces
 
 
 def standing_of(history: Sequence[Decision]) -> Standing:
@@ -109,8 +123,8 @@ def standing_of(history: Sequence[Decision]) -> Standing:
     # How a paper first came up is not changed by a second opinion, unless that is the first time anyone read it.
     undone = {step.undoes_id for step in history}
     steps = [step for step in history if step.verdict and step.pk not in undone]
-    first = min(steps, key=lambda step: (step.origin == Origin.BULK, step.created_at))
-    return Standing(firm.pop() if len(firm) == 1 else Verdict.MAYBE, disputed, first.origin, first.created_at)
+    first = min(steps, key=lambda step: (step.origin == Origin.BULK, step.decided_at))
+    return Standing(firm.pop() if len(firm) == 1 else Verdict.MAYBE, disputed, first.origin, first.decided_at)
 
 
 def histories_of(membership_ids: Sequence[int]) -> dict[int, list[Decision]]:
@@ -127,3 +141,4 @@ def refresh_standing(topic: Topic, membership_ids: Sequence[int]) -> None:
     for standing, ids in alike.items():
         Membership.objects.filter(pk__in=ids).update(**standing._asdict())
     ask_for_refit(topic.pk)
+    topic_changed.send(Topic, topic=topic)

@@ -8,7 +8,8 @@ from classification.lifecycle.refitting import refit_if_decided
 from classification.models import Membership, Prediction, Topic
 from classification.models.trained import seeded_hash, sort_key_for
 from classification.ranking.scoring import ask_for_scores
-from classification.signals import papers_returned
+from classification.signals import papers_returned, topic_changed
+from classification.topics.locking import lock_rows
 from documents.locks import lock_papers
 from jobs.chunks import chunks
 
@@ -24,6 +25,7 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
                 ignore_conflicts=True,
             )
             memberships = topic.memberships.filter(paper__in=some)
+            lock_rows(list(memberships.values_list("pk", flat=True)))
             if returning := list(memberships.filter(removed=True).values_list("pk", flat=True)):
                 Membership.objects.filter(pk__in=returning).update(removed=False)
                 papers_returned.send(Membership, membership_ids=returning)
@@ -34,5 +36,6 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
             )
             ask_for_scores(topic.pk)
             refit_if_decided(memberships)  # a removed paper comes back with its decisions
+            topic_changed.send(Topic, topic=topic)
         membership_ids |= ids
     return membership_ids

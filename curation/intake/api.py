@@ -16,7 +16,7 @@ from classification.topics.access import InTopic
 from curation.intake import serializers
 from curation.intake.attaching import attach, set_removed
 from curation.intake.imports import report
-from curation.intake.imports.importing import Intake, start_import
+from curation.intake.imports.importing import add_inputs, start_import
 from curation.intake.imports.retrying import retry_import
 from curation.intake.imports.sources import resume_source
 from curation.intake.imports.undoing import undo_import
@@ -68,10 +68,7 @@ class Imports(CuratorViewSet):
         this_import, given = self.get_object(), self.validated(serializers.FilesSerializer)
         if this_import.undone_at:
             raise ValidationError("This import has been undone. Start another.")
-        files = given.pop("files")
-        intake = Intake(this_import, **given)
-        for file in files:
-            intake.add_file(file.name, file)
+        add_inputs(this_import, "", **given)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(
@@ -122,13 +119,13 @@ class Files(CuratorViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def remove(self, request: Request, **_: Any) -> Response:
-        set_removed(file := self.get_object(), True)
+        set_removed(file := self.get_object(), True, request.user)
         return self.reply(file)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, **_: Any) -> Response:
-        set_removed(file := self.get_object(), False)
+        set_removed(file := self.get_object(), False, request.user)
         return self.reply(file)
 
 
@@ -143,12 +140,12 @@ class Merges(CuratorViewSet):
         """Make one paper of two, with the decisions of both."""
         given = self.validated(serializers.MergeSerializer)
         kept, absorbed = (paper_in(self.topic, given[name]) for name in ("kept_id", "absorbed_id"))
-        return self.reply(merges.merge(kept.pk, absorbed.pk, request.user.pk), status.HTTP_201_CREATED)
+        return self.reply(merges.merge(kept.pk, absorbed.pk, request.user), status.HTTP_201_CREATED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
-        merges.undo_merge(step := self.get_object(), request.user.pk)
+        merges.undo_merge(step := self.get_object(), request.user)
         return self.reply(step)
 
 
@@ -165,9 +162,10 @@ class SavedQueries(InTopic, viewsets.ModelViewSet):
 
     def perform_update(self, serializer: BaseSerializer) -> None:
         query = serializer.instance = serializer.instance or SavedQuery(topic=self.topic)
+        also_to = serializer.validated_data.pop("also_to", None)
         for field, value in serializer.validated_data.items():
             setattr(query, field, value)
-        save_query(query)
+        save_query(query, also_to)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

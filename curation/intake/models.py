@@ -1,15 +1,16 @@
 import uuid
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Case, Count, Exists, OuterRef, Value, When
 from django.utils import timezone
 
-from classification.models import Membership, Topic, Verdict
+from classification.models import Membership, Person, Topic, Verdict
 from curation import visibility
 from documents.models import Paper, PaperFile
 from documents.storage import StoredName
@@ -26,6 +27,7 @@ def a_month_ago() -> date:
 
 class SavedQuery(models.Model):
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="saved_queries")
+    also_to = models.ManyToManyField(Topic, blank=True, related_name="+", verbose_name="also add its papers to")
     term = models.TextField("PubMed query", max_length=10_000)
     since = models.DateField(
         "papers entered since",
@@ -47,13 +49,16 @@ class SavedQuery(models.Model):
 
 
 class Import(models.Model):
-    """One act of adding papers to a topic."""
+    """One act of adding papers to a topic. An input that goes to several topics makes one in each."""
 
     topic = models.ForeignKey(Topic, models.PROTECT, related_name="imports")
     user = user_field()
     name = models.CharField(max_length=255)
     label = models.CharField(max_length=10, choices=Verdict, blank=True, help_text="For papers without their own")
     batch = models.UUIDField(default=uuid.uuid4, help_text="The batch of the decisions that it made")
+    came_with = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="others", help_text="That of the topic where it was made"
+    )
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
     undone_by = user_field()
@@ -63,18 +68,21 @@ class Import(models.Model):
         """Whether its report must keep other people's decisions from whoever made it."""
         return visibility.is_blind(self.topic, self.user)
 
-    def may_be_undone_by(self, user: Any) -> bool:
+    def may_be_undone_by(self, user: Person) -> bool:
         return self.user_id == user.pk or user.has_perm("role.admin")
 
 
 class Source(models.Model):
-    """A file or pasted text that lists papers."""
+    """A file or pasted text that lists papers, or a zip until it is unpacked."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
+        UNPACKING = "unpacking"
         PREVIEW = "preview", "Waiting for its columns to be confirmed"
         DONE = "done"
         FAILED = "failed"
+
+    UNREAD = (State.WAITING, State.UNPACKING)
 
     in_import = models.ForeignKey(Import, models.PROTECT, related_name="sources")
     name = models.CharField(max_length=255)
@@ -131,13 +139,14 @@ class Row(models.Model):
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="rows", db_index=False)
     place = models.CharField(max_length=320, help_text="The file, and where in it")
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="import_rows", db_index=False)
-    file = models.ForeignKey(
-        PaperFile, models.PROTECT, null=True, related_name="+", db_index=False, help_text="If it was new"
-    )
+    file = models.ForeignKey(PaperFile, models.PROTECT, null=True, related_name="+", db_index=False)
+    file_is_new = models.BooleanField(default=False)
     is_new = models.BooleanField(default=False, help_text="To the topic")
     decision = models.CharField(max_length=10, choices=Verdict, blank=True)
     problem = models.TextField(blank=True)
     note = models.TextField(blank=True)
+    history = models.JSONField(null=True, help_text="What a team's sheet says that it did with the paper")
+    created_at = models.DateTimeField(default=timezone.now)
 
     objects = RowQuerySet.as_manager()
 
@@ -147,6 +156,14 @@ class Row(models.Model):
             models.Index(fields=["paper", "in_import"], name="rows_by_paper"),
             models.Index(fields=["in_import"], condition=models.Q(problem__gt=""), name="rows_with_a_problem"),
         ]
+
+    def told(self, name: str) -> Any:
+        """One part of its history, or an empty text."""
+        return (self.history or {}).get(name, "")
+
+    @property
+    def sheet_date(self) -> datetime | None:
+        return datetime.fromisoformat(day) if (day := self.told("decided_at")) else None
 
     @property
     def reason(self) -> str:
@@ -158,7 +175,9 @@ class Merge(models.Model):
     absorbed = models.ForeignKey(Paper, models.PROTECT, related_name="absorptions")
     user = user_field()
     copied_decisions = models.JSONField(default=list, help_text="The ids of the copies that it made")
-    changes = models.JSONField(default=list, help_text="Each write with the value before it, for undoing")
+    changes = models.JSONField(
+        default=list, encoder=DjangoJSONEncoder, help_text="Each write with the value before it, for undoing"
+    )
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
     undone_by = user_field()
@@ -180,5 +199,17 @@ class Removal(models.Model):
 
     membership = models.ForeignKey(Membership, models.PROTECT, related_name="removals")
     removed = models.BooleanField()
+    automatic = models.BooleanField(default=False, help_text="What had brought the paper was undone")
     user = user_field()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Followed(models.Model):
+    """A paper that its topic took from a topic that it follows, or once followed."""
+
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="followed", db_index=False)
+    source = models.ForeignKey(Topic, models.PROTECT, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["membership", "source"], name="followed_once")]

@@ -1,10 +1,12 @@
 """Saved PubMed queries, which bring in new papers by themselves."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
+from classification.models import Topic
 from curation.intake.imports.importing import Intake
 from curation.intake.models import SavedQuery
 from documents.fetching.services import services
@@ -31,11 +33,13 @@ def run_soon(query: SavedQuery) -> None:
     run_query.enqueue(query.pk, priority=Priority.AWAITED)
 
 
-def save_query(query: SavedQuery) -> None:
+def save_query(query: SavedQuery, also_to: Iterable[Topic] | None = None) -> None:
     """Another term or first day makes it a new search, from the beginning."""
     if not SavedQuery.objects.filter(pk=query.pk, term=query.term, since=query.since).exists():
         query.searched_until, query.translation, query.warnings, query.error = None, "", [], ""
     query.save()
+    if also_to is not None:
+        query.also_to.set(also_to)
     if query.active:
         run_soon(query)
 
@@ -59,7 +63,7 @@ def run_query(query_id: int) -> None:
     except (CouldNotAsk, pubmed.BadQuery) as error:
         note_failure(str(error), query_id)
         return
-    new = _not_yet_seen(query, hits.pmids)
+    new = {topic: _not_yet_seen(topic, hits.pmids) for topic in (query.topic, *query.also_to.filter(archived=False))}
     with transaction.atomic():
         still_the_same = SavedQuery.objects.filter(pk=query_id, term=query.term, since=query.since).update(
             searched_until=today,
@@ -70,16 +74,24 @@ def run_query(query_id: int) -> None:
             warnings=hits.warnings,
             error="",
         )
-        if still_the_same and new:
-            this_import = query.topic.imports.create(name=tidy(f"PubMed: {query.term}")[:255])
-            Intake(this_import).add_text("\n".join(new), name="PubMed's hits")
+        if still_the_same:
+            _import_hits(query, new)
 
 
-def _not_yet_seen(query: SavedQuery, pmids: list[str]) -> list[str]:
+def _import_hits(query: SavedQuery, new: dict[Topic, list[str]]) -> None:
+    own = None
+    for topic, pmids in new.items():
+        if pmids:
+            this_import = topic.imports.create(name=tidy(f"PubMed: {query.term}")[:255], came_with=own)
+            Intake(this_import).add_text("\n".join(pmids), name="PubMed's hits")
+            own = this_import if topic == query.topic else own
+
+
+def _not_yet_seen(topic: Topic, pmids: list[str]) -> list[str]:
     """A paper that was taken out of the topic, or merged into another, must not come back with every run."""
     seen: set[str | None] = set()
     for some in chunks(pmids):
-        seen.update(query.topic.memberships.filter(paper__pmid__in=some).values_list("paper__pmid", flat=True))
-        merged = Alias.objects.filter(key__in=[f"pmid:{pmid}" for pmid in some], paper__memberships__topic=query.topic)
+        seen.update(topic.memberships.filter(paper__pmid__in=some).values_list("paper__pmid", flat=True))
+        merged = Alias.objects.filter(key__in=[f"pmid:{pmid}" for pmid in some], paper__memberships__topic=topic)
         seen.update(key.removeprefix("pmid:") for key in merged.values_list("key", flat=True))
     return [pmid for pmid in pmids if pmid not in seen]

@@ -1,17 +1,26 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from rest_framework import serializers
 
-from classification.models import Verdict
+from classification.models import Topic, Verdict
 from curation.intake.imports import report
 from curation.intake.models import Import, Merge, Row, SavedQuery, Source, Status
+from curation.visibility import other_topics
 from documents.models import PaperFile
 from documents.sources.dates import DATE_ORDERS
 from documents.sources.labels import DECISIONS
 from documents.sources.reading import EVERY_SHEET
 from documents.sources.records import tidy
 from documents.sources.sheets.labelling import meanings_from
+
+
+class OtherTopic(serializers.PrimaryKeyRelatedField):
+    queryset = Topic.objects.none()
+
+    def get_queryset(self) -> QuerySet[Topic]:
+        return other_topics(self.context["view"].topic, self.context["request"].user)
 
 
 def _labels(decision: str) -> serializers.ListField:
@@ -44,6 +53,7 @@ class NewImportSerializer(FilesSerializer):
     text = serializers.CharField(default="", allow_blank=True, help_text="PMIDs, PMCIDs, DOIs or their links")
     label = serializers.ChoiceField(Verdict.choices, default="", allow_blank=True)
     name = serializers.CharField(default="", allow_blank=True, max_length=255)
+    also_to = OtherTopic(many=True, required=False, help_text="Other topics. Each gets an import of its own")
 
 
 class ColumnsSerializer(ChoicesSerializer):
@@ -64,16 +74,21 @@ class ImportSerializer(serializers.ModelSerializer):
     counts = serializers.SerializerMethodField()
     page = serializers.SerializerMethodField()
     sources = SourceSerializer(many=True)
+    others = serializers.SerializerMethodField(help_text="The imports of the same input into other topics")
 
     class Meta:
         model = Import
-        fields = ["id", "name", "created_at", "undone_at", "finished", "counts", "sources", "page"]
+        fields = ["id", "name", "created_at", "undone_at", "finished", "counts", "sources", "page", "others"]
 
     def get_finished(self, this_import: Import) -> bool:
         return report.is_finished(this_import)
 
     def get_counts(self, this_import: Import) -> dict[str, int]:
         return this_import.rows.counts()
+
+    def get_others(self, this_import: Import) -> list[dict[str, int]]:
+        others = report.others_seen_by(this_import, self.context["request"].user)
+        return [{"id": other.pk, "topic": other.topic_id} for other in others]
 
     def get_page(self, this_import: Import) -> str:
         return reverse("intake:import", args=[this_import.topic_id, this_import.pk])
@@ -114,8 +129,9 @@ class MergeSerializer(serializers.ModelSerializer):
 
 class SavedQuerySerializer(serializers.ModelSerializer):
     active = serializers.BooleanField(default=True)  # left out of a form, it would count as unticked
+    also_to = OtherTopic(many=True, required=False, help_text="Other topics that its papers go to")
 
     class Meta:
         model = SavedQuery
         read_only_fields = ["searched_until", "ran_at", "hits", "translation", "warnings", "error"]
-        fields = ["id", "term", "since", "every_days", "active", *read_only_fields]
+        fields = ["id", "term", "since", "every_days", "active", "also_to", *read_only_fields]

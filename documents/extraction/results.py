@@ -46,6 +46,7 @@ class Document:
     title: str = ""
     abstract: str = ""
     doi: str = ""
+    opening: str = ""  # the text of a PDF's first pages, where its title is printed
     figures: list[Figure] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

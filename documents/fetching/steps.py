@@ -8,11 +8,12 @@ from django.db import transaction
 from documents.fetching import answers, schedule
 from documents.fetching.answers import Answer
 from documents.fetching.models import Lookup
-from documents.identity.catalogue import Catalogue, texts_disagree
+from documents.identity.catalogue import Catalogue
 from documents.identity.files import Stored, store_article
+from documents.identity.matching import has_title_from_a_file, texts_disagree
 from documents.locks import changing_identities, lock_papers
 from documents.models import Paper, PaperFile
-from documents.pipeline import add_file, update_states
+from documents.pipeline import add_file, save_catalogue, update_states
 from documents.signals import papers_changed
 from documents.sources.flags import FLAGS
 from documents.sources.identifiers import KINDS, Identifier, identifier_in
@@ -39,7 +40,7 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
                 catalogue.describe(lookup.paper, record, overwrite=bool(lookup.paper.file_name))
                 for flag in FLAGS:
                     catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
-        catalogue.save()
+        save_catalogue(catalogue)
         schedule.conclude(_outcome(lookup, *replies[lookup]) for lookup in current)
         _want_the_rest(list(found))
         update_states([lookup.paper_id for lookup in current])
@@ -94,7 +95,8 @@ def _best_record(lookup: Lookup, asked: dict[Identifier, Answer[Record]]) -> tup
         answer = asked.get(identifier, Answer(failure="The paper's identifiers changed meanwhile."))
         if record := answer.value:
             is_own = getattr(paper, identifier.kind) == identifier.value
-            if not texts_disagree(paper, record) and (is_own or (paper.title and record.title)):
+            is_sure = is_own and not lookup.from_file and has_title_from_a_file(paper)
+            if is_sure or (not texts_disagree(paper, record) and (is_own or (paper.title and record.title))):
                 return answer, ""
             absence = OTHER_PAPER if is_own else absence
         failure = failure or answer.failure

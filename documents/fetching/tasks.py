@@ -26,7 +26,7 @@ TURN_SECONDS = 3
 
 
 def due(want: str, awaited: bool) -> QuerySet[Lookup]:
-    return Lookup.objects.filter(want=want, awaited=awaited, due_at__lte=timezone.now())
+    return Lookup.objects.filter(want=want, awaited=awaited, due_at__lte=timezone.now(), paper__abandoned=None)
 
 
 @job(Queue.FETCH, every=timedelta(minutes=5))

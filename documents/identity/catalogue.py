@@ -1,12 +1,19 @@
 """One paper, one row: finding the paper that a record is about, and adding what the record knows to it."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from documents.body.storing import imported_body
-from documents.extraction.results import Document
-from documents.identity import titles
+from documents.identity.matching import (
+    has_title_from_a_file,
+    identifier_keys,
+    identifiers_contradict,
+    keys_of,
+    plainly_differ,
+    text_key,
+    texts_disagree,
+)
 from documents.identity.models import Alias
 from documents.locks import changing_identities, lock_papers
 from documents.models import Body, Figure, Paper, PaperFile
@@ -20,43 +27,6 @@ from jobs.registry import job
 DESCRIPTION = ("title", "abstract", "authors", "journal", "year", "entities", "mesh", "keywords", "publication_types")
 
 
-def identifier_keys(known: Record | Paper) -> list[str]:
-    return [f"{kind}:{value}" for kind in KINDS if (value := getattr(known, kind))]
-
-
-def keys_of(record: Record) -> list[str]:
-    """The surest first. A bare title identifies only a record that has nothing better."""
-    keys = identifier_keys(record)
-    if record.abstract or (record.has_content and not keys):
-        text = f"{record.title} {record.abstract or record.year}" if record.title or record.abstract else repr(record)
-        keys.append(f"text:{hashlib.sha256(''.join(titles.words_of(text)).encode()).hexdigest()[:32]}")
-    return keys
-
-
-def texts_disagree(one: Record | Paper, other: Record | Paper | Document) -> bool:
-    """Whether both have a title, and neither titles nor abstracts are alike."""
-    if not one.title or not other.title or one.title == other.title:
-        return False
-    return not titles.agree(one.title, other.title) and not titles.agree(one.abstract, other.abstract)
-
-
-def is_another_paper(file: PaperFile, read: Document) -> bool:
-    """Whether a file was given to the wrong paper. A title can be misread, so the DOI or abstract must differ too."""
-    paper = file.paper
-    is_fetched = file.name.partition(".")[0] == paper.pmcid
-    if is_fetched or file.supplied or file.kind == PaperFile.Kind.SUPPLEMENT:
-        return False
-    if paper.doi and read.doi:
-        return paper.doi != read.doi.lower() and texts_disagree(paper, read)
-    return bool(paper.abstract and read.abstract) and texts_disagree(paper, read)
-
-
-def _contradict(one: Record | Paper, other: Record | Paper) -> bool:
-    """The surest identifier that both have decides: an erratum may share its paper's DOI, but never its PMID."""
-    pairs = ((getattr(one, kind), getattr(other, kind)) for kind in KINDS)
-    return next((mine != theirs for mine, theirs in pairs if mine and theirs), False)
-
-
 @job(Queue.PDF)
 def merge_twins(one: int, other: int) -> None:
     """Each merge has a transaction of its own, so that nobody waits long for the rows that it locks."""
@@ -68,7 +38,8 @@ class Catalogue:
     """The papers that some records could be about. Use it inside `changing_identities`, then `save`."""
 
     def __init__(self, records: Sequence[Record], papers: Sequence[Paper] = ()) -> None:
-        self._keys = {id(record): keys_of(record) for record in records}
+        self.doubted_files: list[PaperFile] = []  # a citation has contradicted the title that was read from them
+        self.withheld: dict[int, tuple[str, Paper]] = {}  # by a record's id(): a kind of identifier, and whose it is
         self._new: list[Paper] = []
         self._changed: dict[int, set[str]] = {}
         self._aliases: dict[str, Paper] = {}
@@ -79,34 +50,51 @@ class Catalogue:
         self._by_key = self._load(records)
         lock_papers(list(self._stored))
 
+    def misdescribed(self, records: Sequence[Record]) -> list[Paper]:
+        """The stored papers whose text fits none of the records that have their identifiers."""
+        fits: dict[Paper, bool] = {}
+        for record in records:
+            for paper in filter(None, map(self._by_key.get, identifier_keys(record))):
+                has_own_abstract = paper.abstract in ("", record.abstract) or not record.abstract
+                fits[paper] = fits.get(paper, False) or (has_own_abstract and not plainly_differ(paper, record))
+        return [paper for paper, fitting in fits.items() if not fitting]
+
+    def forget(self, papers: Sequence[Paper]) -> None:
+        """No record will find these papers again."""
+        if papers:
+            self._by_key = {key: paper for key, paper in self._by_key.items() if paper not in papers}
+            Paper.objects.filter(pk__in=[paper.pk for paper in papers]).update(**dict.fromkeys(KINDS))
+            Alias.objects.filter(paper__in=papers).delete()
+
     def paper_for(self, record: Record) -> Paper:
         """The paper that the record is about, which is new if none is known."""
-        holder = self._by_key.get(f"doi:{record.doi}")
-        if holder and holder.file_name and not holder.pmid and texts_disagree(holder, record):
-            self.release_doi(holder)
+        record = self._without_others_identifiers(record)
         paper = next(self._matches(record), None)
         if paper is None:
             paper = Paper()
             self._new.append(paper)
         # What we read from a PDF gives way to a citation.
-        self.describe(paper, record, overwrite=bool(paper.file_name and not paper.pmid and record.identifier))
+        is_from_a_file = paper.file_name and (not paper.pmid or has_title_from_a_file(paper))
+        self.describe(paper, record, overwrite=bool(is_from_a_file and record.identifier))
         return paper
 
     def describe(self, paper: Paper, record: Record, overwrite: bool = False) -> None:
         """Give the paper what the record knows, and note any other paper that the record shows to be the same."""
+        for file in paper.files.all() if overwrite else ():
+            if "title" in file.supplied and not file.removed_at and texts_disagree(paper, record):
+                self.doubted_files.append(file)
+            file.supplied = [field for field in file.supplied if not getattr(record, field)]
+            file.save(update_fields=["supplied"])
         for field in DESCRIPTION:
             value = record.journal[:500] if field == "journal" else getattr(record, field)
             if value and (overwrite or not getattr(paper, field)):
                 self.update(paper, field, value)
-        for file in paper.files.all() if overwrite else ():
-            file.supplied = [field for field in file.supplied if not getattr(record, field)]
-            file.save(update_fields=["supplied"])
         for flag in record.flags:
             self.update(paper, f"is_{flag}", True)
         self._claim_keys(paper, record)
         # A title alone is too little to merge on: many PDFs are headed "Supplementary Information".
         for other in self._matches(record) if record.identifier or record.abstract else ():
-            if other is not paper and not _contradict(paper, other) and not texts_disagree(paper, other):
+            if other is not paper and not identifiers_contradict(paper, other) and not plainly_differ(paper, other):
                 self._twins.append((paper, other))
         if not paper.figure_count and (record.captions or record.figure_words):
             self._add_figures(paper, record)
@@ -116,7 +104,7 @@ class Catalogue:
     def confirm_guess(self, paper: Paper, guess: Identifier) -> None:
         """Note the paper that has the guessed identifier as a twin, if their titles confirm it."""
         other = Paper.objects.filter(**{guess.kind: guess.value}).exclude(title="").first()
-        if other and paper.title and not _contradict(paper, other) and not texts_disagree(paper, other):
+        if other and paper.title and not identifiers_contradict(paper, other) and not texts_disagree(paper, other):
             self._twins.append((paper, other))
 
     def release_doi(self, paper: Paper) -> None:
@@ -152,20 +140,34 @@ class Catalogue:
             values = {value for record in records if (value := getattr(record, kind))}
             for paper in Paper.objects.filter(**{f"{kind}__in": values}):
                 by_key[f"{kind}:{getattr(paper, kind)}"] = self._stored.setdefault(paper.pk, paper)
-        wanted = {key for keys in self._keys.values() for key in keys}
+        wanted = {key for record in records for key in (*identifier_keys(record), text_key(record))}
         for alias in Alias.objects.filter(key__in=wanted).select_related("paper"):
             by_key.setdefault(alias.key, self._stored.setdefault(alias.paper_id, alias.paper))
         return by_key
 
+    def _without_others_identifiers(self, record: Record) -> Record:
+        """An identifier alone never joins a record to a paper whose title plainly differs."""
+        own = replace(record)
+        for kind in KINDS:
+            holder = self._by_key.get(f"{kind}:{getattr(record, kind)}")
+            if holder is None or not plainly_differ(holder, record):
+                continue
+            if kind == "doi" and holder.pk and not holder.pmid and holder.lookups.filter(from_file=True).exists():
+                self.release_doi(holder)
+            elif not has_title_from_a_file(holder):
+                setattr(own, kind, "")
+                self.withheld.setdefault(id(record), (kind, holder))
+        return own
+
     def _matches(self, record: Record) -> Iterator[Paper]:
-        for position, key in enumerate(self._keys[id(record)]):
+        for position, key in enumerate(keys_of(record)):
             paper = self._by_key.get(key)
             is_surest = position == 0 and record.identifier  # it holds even as an alias, left by a merge
-            if paper and (is_surest or not _contradict(record, paper)):
+            if paper and (is_surest or not identifiers_contradict(record, paper)):
                 yield paper
 
     def _claim_keys(self, paper: Paper, record: Record) -> None:
-        for key in self._keys[id(record)]:
+        for key in keys_of(record):
             kind, _, value = key.partition(":")
             if key in self._by_key or (kind in KINDS and getattr(paper, kind)):
                 continue

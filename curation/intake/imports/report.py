@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
+from classification.models import Person
+from curation.intake.imports.undoing import withdraw_import
 from curation.intake.models import Import, Source, Status
+from curation.visibility import imports_seen_by, open_topics
 from documents.fetching.models import Lookup
 from documents.fetching.steps import OTHER_PAPER
 from documents.identity.catalogue import merge_twins
@@ -39,17 +42,19 @@ def is_reading(this_import: Import) -> bool:
     working = Paper.objects.filter(state=Paper.State.WORKING)
     unread = PaperFile.objects.filter(paper__in=working, removed_at=None).exclude(state=PaperFile.State.DONE)
     return (
-        this_import.sources.filter(state=Source.State.WAITING).exists()
+        this_import.sources.filter(state__in=Source.UNREAD).exists()
         or unread.filter(_is_in(this_import)).exists()
         or Job.objects.unfinished().filter(name__in=[identify.name, merge_twins.name]).exists()
     )
 
 
 def is_fetching(this_import: Import) -> bool:
-    return lookups_of(this_import).filter(awaited=True).exists()
+    return lookups_of(this_import).filter(awaited=True, paper__abandoned=None).exists()
 
 
 def is_finished(this_import: Import) -> bool:
+    if this_import.undone_at:
+        return not withdraw_import.jobs(this_import.pk).unfinished().exists()
     # Reading leads to fetching and fetching to reading, so one look at each could fall between the two.
     return not (is_fetching(this_import) or is_reading(this_import) or is_fetching(this_import))
 
@@ -84,11 +89,24 @@ def remarks_of(this_import: Import) -> list[str]:
 
 
 def activity(paper: Paper) -> str:
-    """What is being done for a paper just now, if anything. Prefetch its files and lookups."""
+    """What is being done for a paper just now, if anything. Prefetch its files, its lookups and `abandoned`."""
     for file in paper.files.all():
         if file.state != PaperFile.State.DONE and not file.removed_at:
             return file.get_state_display()
+    if hasattr(paper, "abandoned"):
+        return ""
     awaited = {lookup.want for lookup in paper.lookups.all() if lookup.awaited}
     if Lookup.Want.RECORD in awaited:
         return "Asking PubMed"
     return "Fetching the full text" if Lookup.Want.FULL_TEXT in awaited else ""
+
+
+def others_seen_by(this_import: Import, user: Person) -> list[Import]:
+    """The imports of the same input into other topics."""
+    first = this_import.came_with_id or this_import.pk
+    others = Import.objects.filter(Q(pk=first) | Q(came_with=first), topic__in=open_topics(user))
+    return [
+        other
+        for other in others.exclude(pk=this_import.pk).select_related("topic").order_by("pk")
+        if imports_seen_by(other.topic, user).filter(pk=other.pk).exists()
+    ]

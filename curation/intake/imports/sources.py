@@ -94,6 +94,7 @@ def _import_records(source: Source, records: list[Record]) -> bool:
     """Says whether to go on, which it should not if the import was undone or a twin of this job got here first."""
     with changing_identities():
         ours = Source.objects.filter(pk=source.pk, state=Source.State.WAITING, records_done=source.records_done)
+        ours = ours.filter(in_import__undone_at=None)
         source.records_done += len(records)
         if not ours.update(records_done=source.records_done):
             return False

@@ -1,9 +1,12 @@
 """The "Add papers" box, and each import's report."""
 
+from typing import Any, cast
+
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -16,7 +19,7 @@ from curation.intake.imports.retrying import retry_import
 from curation.intake.imports.sources import resume_source
 from curation.intake.imports.undoing import undo_import
 from curation.intake.models import Import, Source, Status
-from curation.visibility import imports_seen_by
+from curation.visibility import imports_seen_by, other_topics
 from jobs.on_call import expect_files
 
 IMPORTS_A_PAGE = 10
@@ -34,6 +37,13 @@ class AddForm(forms.Form):
         required=False,
         choices=[("", "Undecided"), (Verdict.RELEVANT, "All relevant"), (Verdict.IRRELEVANT, "All irrelevant")],
     )
+    also_to = forms.ModelMultipleChoiceField(
+        Topic.objects.none(), label="Also add them to", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, *args: Any, other_topics: QuerySet[Topic], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        cast(forms.ModelMultipleChoiceField, self.fields["also_to"]).queryset = other_topics
 
 
 def _import(request: HttpRequest, topic: Topic, import_id: int) -> Import:
@@ -42,7 +52,7 @@ def _import(request: HttpRequest, topic: Topic, import_id: int) -> Import:
 
 @topic_view("curator")
 def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
-    form = AddForm(request.POST or None)
+    form = AddForm(request.POST or None, other_topics=other_topics(topic, request.user))
     if form.is_valid():
         files = request.FILES.getlist("files")
         if files or form.cleaned_data["text"]:
@@ -59,8 +69,11 @@ def add_papers(request: HttpRequest, topic: Topic) -> HttpResponse:
 @topic_view("curator")
 def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpResponse:
     this_import, status = _import(request, topic, import_id), request.GET.get("status", "")
-    is_finished, counts = report.is_finished(this_import), this_import.rows.counts()
-    rows = report.rows_of(this_import, status).prefetch_related("paper__files", "paper__lookups")
+    others = report.others_seen_by(this_import, request.user)
+    sources = Source.objects.filter(in_import__in=[this_import, *others])
+    is_finished = report.is_finished(this_import) and not sources.filter(state__in=Source.UNREAD).exists()
+    counts = this_import.rows.counts()
+    rows = report.rows_of(this_import, status).prefetch_related("paper__files", "paper__lookups", "paper__abandoned")
     paginator = Paginator(rows, ROWS_A_PAGE)
     paginator.count = counts.get(status, sum(counts.values()))
     page = paginator.get_page(request.GET.get("page"))
@@ -74,10 +87,11 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
         "settled": sum(counts.values()) - counts[Status.WORKING],
         "counts": counts,
         "tabs": [(value, name, counts[value]) for value, name in Status.choices],
-        "unread": this_import.sources.filter(state=Source.State.WAITING),
-        "previews": this_import.sources.filter(state=Source.State.PREVIEW),
+        "unread": sources.filter(state__in=Source.UNREAD),
+        "previews": sources.filter(state=Source.State.PREVIEW).select_related("in_import__topic").order_by("pk"),
         "meanings": preview.MEANINGS,
         "remarks": report.remarks_of(this_import),
+        "others": others,
         "page": page,
         "rows": [(row, Status(row.status).label, report.activity(row.paper) if row.paper else "") for row in page],
         "may_undo": this_import.may_be_undone_by(request.user),

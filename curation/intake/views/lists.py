@@ -10,9 +10,9 @@ from django.shortcuts import render
 from classification.models import Topic, Verdict
 from classification.topics.access import topic_view
 from curation import visibility
-from curation.intake.imports.undoing import removed_papers
 from curation.intake.merging.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
+from curation.intake.removing import removed_papers
 from curation.visibility import imports_seen_by
 from documents.fetching.models import Lookup
 from documents.models import Paper

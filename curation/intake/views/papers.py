@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from classification.models import Topic
 from classification.topics.access import topic_view
+from curation.intake import removing
 from curation.intake.attaching import attach, set_removed
-from curation.intake.imports import undoing
 from curation.intake.imports.retrying import retry_papers
 from curation.intake.merging import duplicates, merges
 from curation.intake.models import Merge
@@ -45,7 +45,7 @@ def attach_file(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespon
 @topic_view("curator")
 def change_file(request: HttpRequest, topic: Topic, file_id: int, removed: bool) -> HttpResponse:
     file = get_object_or_404(PaperFile, pk=file_id, paper__memberships__topic=topic)
-    set_removed(file, removed)
+    set_removed(file, removed, request.user)
     return _back(request, topic, f"“{file.name}” is {'removed' if removed else 'back'}.")
 
 
@@ -67,7 +67,7 @@ def retry_all(request: HttpRequest, topic: Topic) -> HttpResponse:
 @topic_view("curator")
 def remove_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
     membership = get_object_or_404(topic.papers, paper=paper_id)
-    undoing.remove_from_topic(topic, [membership.pk], request.user.pk)
+    removing.remove_from_topic(topic, [paper_id], request.user.pk)
     messages.success(request, f"“{membership.paper}” is out of this topic. Its decisions are kept.")
     return redirect("intake:removed", topic.pk)
 
@@ -75,8 +75,8 @@ def remove_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespo
 @require_POST
 @topic_view("curator")
 def bring_back(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
-    membership = get_object_or_404(undoing.removed_papers(topic), paper=paper_id)
-    undoing.bring_back(membership, request.user.pk)
+    membership = get_object_or_404(removing.removed_papers(topic), paper=paper_id)
+    removing.bring_back(membership, request.user.pk)
     return _back(request, topic, f"“{membership.paper}” is back.")
 
 
@@ -84,7 +84,7 @@ def bring_back(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespons
 @topic_view("curator")
 def merge(request: HttpRequest, topic: Topic, paper_id: int, other_id: int) -> HttpResponse:
     try:
-        merges.merge(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk, request.user.pk)
+        merges.merge(paper_in(topic, paper_id).pk, paper_in(topic, other_id).pk, request.user)
     except merges.CannotMerge as error:
         return _back(request, topic, str(error), messages.ERROR)
     return _back(request, topic, "They are now one paper, with the decisions of both.")
@@ -101,7 +101,7 @@ def tell_apart(request: HttpRequest, topic: Topic, paper_id: int, other_id: int)
 @topic_view("curator")
 def undo_merge(request: HttpRequest, topic: Topic, merge_id: int) -> HttpResponse:
     try:
-        merges.undo_merge(get_object_or_404(Merge, pk=merge_id, kept__memberships__topic=topic), request.user.pk)
+        merges.undo_merge(get_object_or_404(Merge, pk=merge_id, kept__memberships__topic=topic), request.user)
     except merges.CannotMerge as error:
         return _back(request, topic, str(error), messages.ERROR)
     messages.success(request, "They are two papers again.")

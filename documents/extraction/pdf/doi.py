@@ -21,6 +21,7 @@ REFERENCES = re.compile(r"(?:references?|literature cited|bibliography)\W*$", re
 CITES_ITSELF = re.compile(r"cite this|how to cite|citation:", re.IGNORECASE)
 SHORTEST_SUFFIX = 8  # letters; a shorter one that begins another DOI was cut by the end of a line
 CITATION_LENGTH = 600  # letters from "Cite this article" to the DOI
+LONGEST_PREFIX = len("DOI: https://dx.doi.org/")
 CLUE_DISTANCE = 80  # letters
 SPARSE_PAGE = 20  # blocks; such a first page is a cover or a graphical abstract
 RUNNING, DECLARED, FIRST_PAGE, SELF_CITATION, PART, CITED = 3, 3, 2, 2, 1, 0.2  # the weight of each sighting
@@ -57,7 +58,8 @@ def _sightings(page: Page, layout: Layout) -> Iterator[tuple[str, float]]:
             before = text[: text.find(doi)][-CITATION_LENGTH:]
             if PART_SUFFIX.search(doi) and has_end_matter(block):
                 yield PART_SUFFIX.sub("", doi), PART
-            if CITES_ITSELF.search(before):
+            # BioMed Central prints the DOI first, and "Cite this article" under it.
+            if CITES_ITSELF.search(before) or (len(before) <= LONGEST_PREFIX and CITES_ITSELF.search(text)):
                 yield doi, SELF_CITATION
             if is_front:
                 is_cited = CITES_ANOTHER.search(before[-CLUE_DISTANCE:] + doi) or (

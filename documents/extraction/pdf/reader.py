@@ -63,6 +63,7 @@ def _read_front_matter(pdf: pymupdf.Document, layout: Layout, document: Document
         title = None  # a heading from some later page
     document.title = title.text if title else ""
     document.abstract = find_abstract(layout, title)
+    document.opening = " ".join(block.text for page in layout.pages[:2] for block in page.blocks)
     declared = [metadata.get("subject", "")[:300], metadata.get("title", "")]
     with contextlib.suppress(*damage.MUPDF_ERRORS):
         declared += XMP_DOI.findall(pdf.get_xml_metadata())

@@ -136,7 +136,7 @@ def test_a_label_that_a_merge_overrules_is_reported(add, topic, admin, in_pubmed
     this_import = add(b"id,label\n30237511,yes\n10.1000/a,no")
     (overruled,) = this_import.rows.exclude(problem="")
     assert overruled.decision != topic.papers.get().decision and "same paper" in overruled.problem
-    undo_merge(Merge.objects.get(), admin.pk)
+    undo_merge(Merge.objects.get(), admin)
     assert not this_import.rows.exclude(problem="").exists()
 
 
@@ -162,7 +162,7 @@ def test_undoing_a_merge_restores_both_papers_for_good(add, later, topic, admin,
     add("30237511")
     add(PDF_WITHOUT_DOI, name="30237511.pdf", label="relevant")
     assert decisions(topic) == {"30237511": "relevant"}
-    undo_merge(Merge.objects.get(), admin.pk)
+    undo_merge(Merge.objects.get(), admin)
     later()
     assert decisions(topic) == {"30237511": "", None: "relevant"}
     assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
@@ -173,9 +173,9 @@ def test_merges_are_undone_last_first(add, topic, admin):
     one, two, three = Paper.objects.order_by("pmid").values_list("pk", flat=True)
     first, second = merge(two, three), merge(one, two)
     with pytest.raises(CannotMerge, match="later"):
-        undo_merge(first, admin.pk)
-    undo_merge(second, admin.pk)
-    undo_merge(first, admin.pk)
+        undo_merge(first, admin)
+    undo_merge(second, admin)
+    undo_merge(first, admin)
     assert counts(add(b"pmid,label\n3,yes")) == {"already_here": 1}
     assert decisions(topic) == {"1": "", "2": "", "3": "relevant"}
 
@@ -187,13 +187,13 @@ def test_undoing_an_import_takes_its_pdf_and_label_off_a_paper_that_was_here(add
     assert not the_paper(topic).has_pdf and decisions(topic) == {"30237511": ""}
 
 
-def test_a_wrong_pdf_takes_its_text_with_it(add, work, topic):
-    add(b"pmid,title\n1,The real title")
+def test_a_removed_pdf_takes_its_text_with_it(add, work, topic):
+    add(f"pmid,title\n1,{TITLE}.".encode())
     file = attach(the_paper(topic), "a.pdf", io.BytesIO(PDF), is_supplement=False)
     work()
     assert the_paper(topic).abstract == ABSTRACT
     set_removed(file, True)
-    assert (the_paper(topic).title, the_paper(topic).abstract) == ("The real title", "")
+    assert (the_paper(topic).title, the_paper(topic).abstract) == (f"{TITLE}.", "")
     set_removed(file, False)
     work()
     assert the_paper(topic).abstract == ABSTRACT

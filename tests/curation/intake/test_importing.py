@@ -12,8 +12,9 @@ from classification.topics.deciding import decide
 from curation.intake.imports import sources
 from curation.intake.imports.importing import Intake
 from curation.intake.imports.sources import read_source, resume_source
-from curation.intake.imports.undoing import bring_back, undo_import
+from curation.intake.imports.undoing import undo_import
 from curation.intake.models import Source
+from curation.intake.removing import bring_back
 from curation.listing.export import FORMATS
 from curation.visibility import seen_by
 from documents.models import Paper
@@ -51,7 +52,7 @@ def test_repeating_an_import_adds_nothing(add, topic):
     )
     assert counts(add(data)) == {"added": 4}
     assert counts(add(data)) == {"already_here": 4}
-    assert (Paper.objects.count(), Decision.objects.count()) == (4, 2)
+    assert (Paper.objects.count(), Decision.objects.count()) == (4, 4)
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx", "ris", "jsonl"])
@@ -143,7 +144,7 @@ def test_racing_imports_make_one_paper_each(topic):
 
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(read, list(Source.objects.values_list("pk", flat=True))))
-    assert (Paper.objects.count(), Decision.objects.count()) == (50, 50)
+    assert (Paper.objects.count(), Decision.objects.count()) == (50, 150)
     assert sum(this_import.rows.counts()["added"] for this_import in topic.imports.all()) == 50
 
 

@@ -52,7 +52,7 @@ def test_a_decision_can_be_undone_after_a_merge(topic, client_for, twins):
 
 def test_undoing_a_merge_leaves_each_paper_its_share_of_a_bulk_decision(topic, admin, twins):
     decide(topic, dict.fromkeys(topic.papers.values_list("pk", flat=True), "relevant"), admin.pk)
-    undo_merge(merge(*twins), admin.pk)
+    undo_merge(merge(*twins), admin)
     assert decisions(topic) == {"1": "relevant", None: "relevant"}
 
 
@@ -76,7 +76,7 @@ def test_undoing_an_import_keeps_a_pdf_that_another_import_brought_too(add, work
 
 
 def test_the_right_pdf_supplies_the_abstract_once_the_wrong_one_is_gone(add, work, topic):
-    add(b"pmid,title\n1,The real title")
+    add(f"pmid,title\n1,{TITLE}".encode())
     other_abstract = ABSTRACT.replace(" the ", " some ")
     wrong = attach(the_paper(topic), "b.pdf", io.BytesIO(make_pdf(abstract=other_abstract, figures=())), False)
     attach(the_paper(topic), "a.pdf", io.BytesIO(PDF), False)

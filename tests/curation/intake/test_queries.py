@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from curation.intake.imports.undoing import remove_from_topic
 from curation.intake.models import SavedQuery
 from curation.intake.queries import start_due_queries
+from curation.intake.removing import remove_from_topic
 from tests.curation.intake.reading import decisions
 from tests.literature import Article
 
@@ -53,7 +53,7 @@ def test_it_catches_up_after_downtime_and_a_failure_skips_nothing(topic, query, 
 def test_a_removed_paper_does_not_come_back(topic, run_if_due, literature):
     literature.articles = [Article("1", "mouse", entered=days_ago(3))]
     run_if_due(active=True)
-    remove_from_topic(topic, [topic.papers.get().pk], None)
+    remove_from_topic(topic, [topic.papers.get().paper_id], None)
     run_if_due(due_at=timezone.now())
     assert not topic.papers.exists() and topic.imports.count() == 1
 

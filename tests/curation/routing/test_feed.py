@@ -12,8 +12,8 @@ from django.db import connection, transaction
 
 from classification.models import Decision, Membership, Topic, Verdict
 from classification.topics.deciding import decide, undo
-from curation.intake.imports.undoing import bring_back, remove_from_topic
 from curation.intake.merging.merges import CannotMerge, merge, undo_merge
+from curation.intake.removing import bring_back, remove_from_topic
 from curation.routing import feed
 from curation.routing.handling import set_handling
 from documents.identity.catalogue import Catalogue
@@ -75,7 +75,7 @@ def test_every_kind_of_change_comes_in_order(topic, client_for, monkeypatch):
     assert reader.news()[-1] == ("unmerge", str(kept.paper_id))
     assert reader.rebuilt() == stored() == {(topic.pk, absorbed.paper_id): ("relevant", False, "curated", "")}
 
-    remove_from_topic(topic, [absorbed.pk], None)
+    remove_from_topic(topic, [absorbed.paper_id], None)
     assert (reader.news(), reader.rebuilt()) == ([("removal", "")], {})
     bring_back(absorbed, None)
     for record in (Record(pmid="1", flags={"retracted"}), Record(pmid="1", abstract="Known only now.")):
