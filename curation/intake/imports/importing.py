@@ -23,13 +23,12 @@ from documents.sources.content import read_whole
 from documents.sources.files import FileKind, is_archive, kind_of
 from documents.sources.reading import EVERY_SHEET
 from documents.sources.records import UnreadableFile, tidy
-from documents.sources.sheets.labelling import Choices
+from documents.sources.sheets.labelling import NO_LABEL, Choices
 from documents.storage import store, store_file
 from jobs.models import Priority, Queue
 from jobs.registry import job, report_progress
 
 PASTED = "Pasted text"
-NO_LABELS = "none"
 MAX_ZIP_DEPTH = 2  # a zip of publishers' zips
 FILE_KINDS = {FileKind.PDF: PaperFile.Kind.PDF, FileKind.JATS: PaperFile.Kind.JATS}
 
@@ -47,6 +46,7 @@ class Intake:
 
     def add_file(self, name: str, file: IO[bytes], depth: int = 0) -> None:
         name = tidy(name)[-255:]
+        file.seek(0)  # it may go to several topics
         try:
             if is_archive(file):
                 self._add_archive(name, file, depth)
@@ -154,13 +154,17 @@ def start_import(
     also_to: Iterable[Topic] = (),
     **reading: Any,
 ) -> Import:
-    """`reading` holds the options of `Intake`. The label is for the first topic alone."""
+    """`reading` holds the options of `Intake`."""
     name = tidy(name)[:255] or name_for([str(file) for file in files] or [PASTED])
-    this_import = topic.imports.create(user_id=user_id, name=name, label=label)
-    for other in also_to:
-        other.imports.create(user_id=user_id, name=name, came_with=this_import)
+    this_import, *_ = create_imports(topic, also_to, name=name, label=label, user_id=user_id)
     add_inputs(this_import, text, files, **reading)
     return this_import
+
+
+def create_imports(topic: Topic, also_to: Iterable[Topic], label: str, **shared: Any) -> list[Import]:
+    """One for each topic. The label is for the first alone."""
+    first = topic.imports.create(label=label, **shared)
+    return [first, *(other.imports.create(came_with=first, **shared) for other in dict.fromkeys(also_to))]
 
 
 def add_inputs(
@@ -170,12 +174,11 @@ def add_inputs(
     others = this_import.others.filter(undone_at=None, topic__archived=False).order_by("pk")
     for intake in (
         Intake(this_import, preview=preview, **reading),
-        *(Intake(other, "" if preview else NO_LABELS, preview) for other in others),
+        *(Intake(other, "" if preview else NO_LABEL, preview) for other in others),
     ):
         if text:
             intake.add_text(text)
         for file in files:
-            file.seek(0)
             intake.add_file(str(file), file)
 
 

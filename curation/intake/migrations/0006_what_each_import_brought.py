@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('classification', '0006_follow_contest_and_credit'),
+        ('classification', '0007_follow_contest_and_credit'),
         ('documents', '0003_panel_model_trial'),
         ('intake', '0005_preview_each_sheet'),
     ]

@@ -10,9 +10,11 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from classification.management.topics import create_if_new, topic_to_change
+from classification.models.topics import folded
 from classification.ranking.scoring import is_up_to_date
 from curation.intake.imports import report
-from curation.intake.imports.importing import Intake, name_for
+from curation.intake.imports.importing import Intake, create_imports, name_for
+from curation.intake.imports.labelling import REPLACES_IMPORT
 from curation.intake.models import Import, Status
 from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups
@@ -20,7 +22,7 @@ from documents.sources.archives import files_under
 from documents.sources.dates import DATE_ORDERS
 from documents.sources.identifiers import find_identifiers
 from documents.sources.labels import DECISIONS, decision_for
-from documents.sources.sheets.labelling import meanings_from
+from documents.sources.sheets.labelling import NO_LABEL, meanings_from
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
 from jobs.running import work_until
@@ -47,8 +49,15 @@ class Command(DatabaseCommand):
             metavar="SOURCE",
             help="a PDF, folder, zip, citation file, label sheet or .jsonl(.gz) set; or PMIDs, PMCIDs and DOIs",
         )
-        parser.add_argument("--topic", required=True, help="the topic's name; it is created if it is new")
-        parser.add_argument("--label-column", default="", help="the heading of a sheet's label column, or “none”")
+        parser.add_argument(
+            "--topic", action="append", required=True, help="the topic's name; it is created if it is new. Repeatable"
+        )
+        parser.add_argument(
+            "--label-column",
+            action="append",
+            default=[],
+            help="the heading of a sheet's label column, or “none”; with several topics, one for each in turn",
+        )
         parser.add_argument("--label", type=label, help="the decision for papers that come without one")
         for decision in DECISIONS:
             parser.add_argument(
@@ -64,39 +73,60 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--date-order", choices=DATE_ORDERS, default="", help="for a sheet's dates such as 1/2/24")
 
-    def handle(self, sources: list[str], topic: str, label_column: str, label: str | None, **options: Any) -> None:
+    def handle(
+        self, sources: list[str], topic: list[str], label_column: list[str], label: str | None, **options: Any
+    ) -> None:
         try:
             meanings = meanings_from(**{decision: options[decision] for decision in DECISIONS})
         except ValueError as error:
             raise CommandError(error) from error
         choices = {name: options[name] for name in ("labels_as_stages", "date_order")}
-        create_if_new(topic)
-        this_import = topic_to_change(topic).imports.create(name=name_for(sources), label=label or "")
-        self.take_in(Intake(this_import, label_column, meanings=meanings, **choices), sources)
-        self.finish(this_import)
-        self.tell(this_import)
+        if label_column and len(label_column) != len(topic):
+            raise CommandError("Give one --label-column for each --topic, in the same order.")
+        if len({tuple(folded(name)) for name in topic}) < len(topic):
+            raise CommandError("Name each topic once.")
+        for name in topic:
+            create_if_new(name)
+        first, *others = map(topic_to_change, topic)
+        imports = create_imports(first, others, name=name_for(sources), label=label or "")
+        columns = label_column or ["", *(NO_LABEL for _ in others)]
+        intakes = [
+            Intake(one, column, meanings=meanings, **choices) for one, column in zip(imports, columns, strict=True)
+        ]
+        self.take_in(intakes, sources)
+        for this_import in imports:
+            self.finish(this_import)
+        for this_import in imports:
+            if others:
+                self.say(f"{this_import.topic}:")
+            self.tell(this_import)
+        if failed := next(filter(report.has_failures, imports), None):
+            raise CommandError(f"Some input failed. The report of import {failed.pk} lists all of it.")
 
-    def take_in(self, intake: Intake, sources: list[str]) -> None:
-        paths, typed = [], []
+    def take_in(self, intakes: list[Intake], sources: list[str]) -> None:
+        """What cannot be opened is told in the first topic's report."""
+        paths, typed, refuse = [], [], intakes[0].refuse
         for source in sources:
             if os.path.isdir(source):  # noqa: PTH112  (pathlib raises on a long list of identifiers)
                 paths += (found := files_under(Path(source)))
                 if not found:
-                    intake.refuse(source, "The folder holds no files.")
+                    refuse(source, "The folder holds no files.")
             elif os.path.exists(source):  # noqa: PTH110
                 paths.append(Path(source))
             elif find_identifiers(source) and ("://" in source or Path(source).suffix.lower() not in FILE_SUFFIXES):
                 typed.append(source)
             else:
-                intake.refuse(source, "There is no such file, and this is not a PMID, PMCID or DOI.")
-        if typed:
+                refuse(source, "There is no such file, and this is not a PMID, PMCID or DOI.")
+        for intake in intakes if typed else ():
             intake.add_text("\n".join(typed), name="Command line")
         for path in tqdm(paths, "Storing", unit=" files", delay=1):
             try:
-                with path.open("rb") as file:
-                    intake.add_file(str(path), file if file.seekable() else io.BytesIO(file.read()))
+                with path.open("rb") as opened:
+                    file = opened if opened.seekable() else io.BytesIO(opened.read())
+                    for intake in intakes:
+                        intake.add_file(str(path), file)
             except OSError as error:
-                intake.refuse(str(path), f"The file cannot be read or stored: {error.strerror}.")
+                refuse(str(path), f"The file cannot be read or stored: {error.strerror}.")
 
     def finish(self, this_import: Import) -> None:
         """Each stage serves only its own queues, so that optional fetching never holds the command up."""
@@ -126,8 +156,10 @@ class Command(DatabaseCommand):
             self.say(remark)
         for row in report.rows_of(this_import, Status.ATTENTION)[:LISTED_PROBLEMS]:
             self.say(f"{row.place}{f' ({row.paper})' if row.paper else ''}: {row.reason}")
-        if replaced := this_import.rows.exclude(note="").count():
+        if replaced := this_import.rows.filter(note=REPLACES_IMPORT).count():
             self.say(f"{replaced:,} labels replace different ones from an earlier import.")
+        if shared := this_import.rows.exclude(note__in=["", REPLACES_IMPORT]).count():
+            self.say(f"{shared:,} records share their DOI with another title, and are kept as papers of their own.")
         if warning := report.mismatch_warning(this_import):
             self.say(warning)
         if (
@@ -142,5 +174,3 @@ class Command(DatabaseCommand):
             f"{counts[Status.ADDED]:,} added, {counts[Status.ALREADY_HERE]:,} already here, "
             f"{counts[Status.ATTENTION]:,} need attention."
         )
-        if report.has_failures(this_import):
-            raise CommandError(f"Some input failed. The report of import {this_import.pk} lists all of it.")

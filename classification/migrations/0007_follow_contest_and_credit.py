@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('classification', '0005_more_folds'),
+        ('classification', '0006_sort_key'),
     ]
 
     operations = [
