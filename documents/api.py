@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import F, Prefetch, QuerySet
+from django.db.models import Prefetch
 from django.http import HttpResponseBase
 from django.urls import reverse
 from django_filters import rest_framework as filters
@@ -17,7 +17,8 @@ from documents import media
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.models import Figure, Panel, Paper
 from documents.panels import corrections
-from documents.search import matches
+from documents.search.fields import SearchFilters
+from documents.subjects import SUBJECTS, genes_of, species_of
 
 
 class PanelSerializer(serializers.ModelSerializer):
@@ -47,6 +48,11 @@ class FigureSerializer(serializers.ModelSerializer):
 class PaperSerializer(serializers.ModelSerializer):
     figure_words = serializers.ListField(child=serializers.CharField())
     panel_counts = serializers.DictField(child=serializers.IntegerField())
+    species = serializers.SerializerMethodField()
+    genes = serializers.SerializerMethodField()
+    mesh = serializers.ListField(child=serializers.CharField())
+    keywords = serializers.ListField(child=serializers.CharField())
+    publication_types = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Paper
@@ -54,14 +60,28 @@ class PaperSerializer(serializers.ModelSerializer):
             *("id", "pmid", "pmcid", "doi", "title", "authors", "journal", "year", "abstract"),
             *("is_retracted", "is_erratum", "is_review", "state", "problem"),
             *("has_pdf", "figure_count", "figure_words", "panel_counts"),
+            *SUBJECTS,
         ]
+
+    def get_species(self, paper: Paper) -> list[str]:
+        return species_of(paper)
+
+    def get_genes(self, paper: Paper) -> list[str]:
+        return genes_of(paper)
+
+
+class SectionSerializer(serializers.Serializer):
+    heading = serializers.CharField(help_text="After those of its parents, as in Methods > Mice")
+    text = serializers.CharField(help_text="One paragraph a line")
+    page = serializers.IntegerField(allow_null=True)
 
 
 class PaperWithFiguresSerializer(PaperSerializer):
     figures = FigureSerializer(many=True, source="shown_figures")
+    sections = SectionSerializer(many=True)
 
     class Meta(PaperSerializer.Meta):
-        fields = [*PaperSerializer.Meta.fields, "figures"]
+        fields = [*PaperSerializer.Meta.fields, "figures", "sections"]
 
 
 class CorrectionSerializer(serializers.Serializer):
@@ -79,8 +99,7 @@ class AnyAccepted(negotiation.DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
-class PaperFilter(filters.FilterSet):
-    q = filters.CharFilter(method="search", help_text="Words of the title, authors, abstract or captions")
+class PaperFilter(SearchFilters):
     pmcid = filters.CharFilter(method=lambda papers, _, pmcid: papers.filter(pmcid=pmcid.upper()))
     doi = filters.CharFilter(method=lambda papers, _, doi: papers.filter(doi=doi.lower()))
 
@@ -88,14 +107,11 @@ class PaperFilter(filters.FilterSet):
         model = Paper
         fields = ["pmid", "state"]
 
-    def search(self, papers: QuerySet[Paper], _: str, text: str) -> QuerySet[Paper]:
-        return papers.filter(matches(Paper, text, F("pk")))
-
 
 class PaperList(generics.ListAPIView):
     """Every stored paper, newest first."""
 
-    queryset = Paper.objects.defer("entities", "captions")
+    queryset = Paper.objects.defer("captions")
     serializer_class = PaperSerializer
     pagination_class = NewestFirst
     filterset_class = PaperFilter

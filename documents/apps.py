@@ -6,6 +6,6 @@ class DocumentsConfig(AppConfig):
     name = "documents"
 
     def ready(self) -> None:
-        from documents.search import create_indexes
+        from documents.search.indexing import create_indexes
 
         post_migrate.connect(create_indexes, sender=self)

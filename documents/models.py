@@ -61,6 +61,10 @@ class Paper(models.Model):
         )
 
     @property
+    def sections(self) -> list[dict]:
+        return self.body.sections if self.body else []
+
+    @property
     def is_scorable(self) -> bool:
         """Scraps of a paper that could not be read would earn it a low score that it does not deserve."""
         if self.state != self.State.READY:

@@ -7,3 +7,4 @@ from documents.panels import (
     training,  # noqa: F401
     trial,  # noqa: F401
 )
+from documents.search import indexing  # noqa: F401

@@ -7,7 +7,9 @@ from PIL import Image
 
 from classification.models import Membership
 from classification.topics.membership import add_to_topic
+from documents.body.storing import store_body
 from documents.extraction.panel_types import figure_word
+from documents.extraction.results import Document, Section
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.panels.look_alikes import bucket_of
 from documents.storage import store
@@ -58,3 +60,13 @@ def add_figure(paper, caption="A figure.", panel_types=("histogram",)):
         )  # fmt: skip
     summarise(paper.pk)
     return figure
+
+
+def add_body(paper, texts):
+    """`texts` are by heading. Each section starts a page of the paper's PDF."""
+    file, _ = PaperFile.objects.get_or_create(
+        paper=paper, name="paper.pdf", content=store(b"%PDF-1.4", ".pdf"), state=PaperFile.State.DONE
+    )
+    sections = [Section(heading, text, page) for page, (heading, text) in enumerate(texts.items(), 1)]
+    store_body(file, Document(sections=sections))
+    summarise(paper.pk)

@@ -25,13 +25,13 @@ from classification.topics.membership import add_to_topic
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold, Tag
 from curation.progress.recall import SAMPLE_EVERY
-from documents import search
 from documents.extraction import images, results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.panels.analysis import find_panels
 from documents.models import Figure, Panel, Paper, PaperFile
 from documents.panels.current import current_name, current_typer
 from documents.panels.look_alikes import bucket_of
+from documents.search.indexing import index_papers
 from documents.storage import store
 from documents.summary import figure_summary
 from jobs.chunks import chunks
@@ -98,13 +98,10 @@ def indexed_afterwards() -> Iterator[None]:
     with connection.schema_editor() as editor:
         for index in Panel._meta.indexes:
             editor.remove_index(Panel, index)
-        if connection.vendor == "postgresql":
-            editor.execute("DROP INDEX documents_paper_search, documents_figure_search")
     yield
     with connection.schema_editor() as editor:
         for index in Panel._meta.indexes:
             editor.add_index(Panel, index)
-    search.create_indexes(connection.alias)
 
 
 @indexed_afterwards()
@@ -128,6 +125,7 @@ def add_figures(real: list[RealFigure], captions: Iterator[str]) -> None:
                 figures += own
                 panels += (its for _, its in copied)
             add_panels(zip(Figure.objects.bulk_create(figures), panels, strict=True), noise)
+            index_papers(some)
 
 
 def add_panels(figures: Iterable[tuple[Figure, list[results.Panel]]], noise: np.random.Generator) -> None:

@@ -10,6 +10,7 @@ from curation.listing.filters import DECISIONS
 from curation.visibility import is_blind
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word, types_in
 from documents.models import Panel
+from documents.search.fields import validate_search
 
 MAX_ID = 2**63 - 1
 TYPE_CHOICES = [(name, PLAIN_NAMES[name]) for name in FIGURE_WORD_TYPES]
@@ -31,6 +32,7 @@ class FigureFilters(forms.Form):
         label="Caption",
         required=False,
         max_length=500,
+        validators=[validate_search],
         help_text="Words that the caption must hold; a phrase goes in double quotes",
         widget=forms.SearchInput({"placeholder": 'Shh "limb bud"'}),
     )

@@ -11,7 +11,9 @@ from curation.listing.filters import UNDECIDED
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
 from documents.models import Figure, Paper
 from documents.panels import look_alikes
-from documents.search import matches
+from documents.search.matching import matches
+from documents.search.query import parse
+from documents.search.tables import FIGURES
 
 PAGE_SIZE = 24
 MAX_COUNTED = 500
@@ -43,7 +45,7 @@ def _matching_ids(filters: dict[str, Any], among: list[int] | None = None) -> "Q
     if among is not None:
         figures = figures.filter(pk__in=among)
     if filters["q"]:
-        figures = figures.filter(matches(Figure, filters["q"], F("pk") if among is None else F("pk") + 0))
+        figures = figures.filter(matches(FIGURES, parse(filters["q"]), F("pk") if among is None else F("pk") + 0))
     if filters["type"]:
         bit = Substr("figure_word", FIGURE_WORD_TYPES.index(filters["type"]) + 1, 1)
         figures = figures.filter(Exact(bit, "1"))

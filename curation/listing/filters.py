@@ -17,7 +17,7 @@ from curation.models import Tag
 from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
-from documents.search import matches
+from documents.search.fields import SearchFilters
 from documents.sources.identifiers import KINDS, find_identifiers
 from documents.sources.lists import read_identifier_list
 
@@ -53,8 +53,9 @@ def whose_paper(papers: Papers, *conditions: Q) -> Papers:
     return papers.filter(paper__in=Paper.objects.filter(*conditions).values("pk"))
 
 
-class PaperFilter(filters.FilterSet):
-    q = filters.CharFilter(label="Search", method="by_text", max_length=1000)
+class PaperFilter(SearchFilters):
+    paper_key = "paper"
+
     decision = filters.ChoiceFilter(label="Decision", choices=DECISIONS, method="by_decision", empty_label="Any")
     side = filters.ChoiceFilter(
         label="Cut-off", choices=[("above", "Above"), ("below", "Below")], method="by_side", empty_label="Either side"
@@ -99,7 +100,7 @@ class PaperFilter(filters.FilterSet):
     @property
     def more_fields(self) -> list[forms.BoundField]:
         """Those that are offered beside the search box and the tabs."""
-        elsewhere = {"q", "decision", *hidden_filters(self.topic, self.user)}
+        elsewhere = {"q", "part", "decision", *hidden_filters(self.topic, self.user)}
         return [field for field in self.form if field.name not in elsewhere]
 
     @property
@@ -126,11 +127,11 @@ class PaperFilter(filters.FilterSet):
         self.of_the_paper.append(Q(**{lookup: value}))
         return papers
 
-    def by_text(self, papers: Papers, _: str, text: str) -> Papers:
-        names_papers = not any(record.problem for record in read_identifier_list(text))
-        if names_papers and (named := self.by_ids(papers, _, text)).exists():
+    def by_search(self, papers: Papers, name: str, text: str) -> Papers:
+        names_papers = name == "q" and not any(record.problem for record in read_identifier_list(text))
+        if names_papers and (named := self.by_ids(papers, name, text)).exists():
             return named
-        return papers.filter(matches(Paper, text, F("paper")))
+        return super().by_search(papers, name, text)
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
         return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))

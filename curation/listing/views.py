@@ -18,6 +18,7 @@ from classification.models import Person, Topic, Verdict
 from classification.topics.access import topic_view
 from curation.listing.export import FORMATS
 from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff, valid_filter
+from curation.listing.found import add_matching_passages
 from curation.listing.ranking import checksum, rows
 from curation.visibility import Papers, decision_counts, imports_seen_by, is_blind
 from documents.models import Figure, Paper
@@ -57,7 +58,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "has_papers": topic.papers.exists(),
         "total": counts.get("all"),
         "tabs": [(value, label, counts.get(value, 0)) for value, label in DECISIONS],
-        "has_more_filters": set(chosen.used) - {"q", "decision"},
+        "has_more_filters": set(chosen.used) - {"q", "part", "decision"},
         "formats": FORMATS,
         "verdicts": Verdict.choices,
         "checksum": checksum(page.paginator.object_list),
@@ -65,6 +66,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "acts": topic.acts.filter(user=request.user.pk).order_by("-pk")[:ACTS_LISTED],
         "just_done": request.session.pop("just_done", None),
     }
+    add_matching_passages(context["rows"], chosen)
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
         context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
     if topic.cutoff is not None and not context["is_blind"] and not chosen.is_searching:

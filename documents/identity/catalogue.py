@@ -17,6 +17,7 @@ from documents.identity.matching import (
 from documents.identity.models import Alias
 from documents.locks import changing_identities, lock_papers
 from documents.models import Body, Figure, Paper, PaperFile
+from documents.search.indexing import index_papers
 from documents.signals import papers_changed, twins_found
 from documents.sources.identifiers import KINDS, Identifier
 from documents.sources.records import Record
@@ -129,6 +130,7 @@ class Catalogue:
         with_bodies = {body.imported_for_id for body in Body.objects.bulk_create(self._bodies.values())}
         for pk in stored_with_figures | set(filter(None, with_bodies)):
             summarise(pk)
+        index_papers([paper.pk for paper in self._new if paper.pk not in with_bodies])
         if self._changed:
             papers_changed.send(Paper, paper_ids=list(self._changed))
         for one, other in dict.fromkeys((one.pk, other.pk) for one, other in self._twins):

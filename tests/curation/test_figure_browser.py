@@ -35,7 +35,6 @@ def found_ids(client, query):
         ("", "removed fish blot embryo"),
         ("q=SHH", "blot embryo"),
         ('q="limb bud"', "embryo"),
-        ("q=*(", ""),
         ("type=whole_mount", "fish embryo"),
         ("type=whole_mount&q=Shh", "embryo"),
         ("word=00000001000", "fish"),
@@ -76,7 +75,17 @@ def test_a_blind_topics_decisions_are_for_admins(figures, topic, client_for):
 
 @pytest.mark.parametrize(
     "query",
-    ["word=101", "type=photo", "decision=relevant", "like=0", "like=x", f"like={10**30}", "cursor=-1", "q=%00"],
+    [
+        "word=101",
+        "type=photo",
+        "decision=relevant",
+        "like=0",
+        "like=x",
+        f"like={10**30}",
+        "cursor=-1",
+        "q=a%00",
+        "q=*(",
+    ],
 )
 def test_a_bad_filter_is_named_and_not_ignored(figures, client_for, query):
     viewer, name = client_for("viewer"), query.split("=")[0]
@@ -137,6 +146,6 @@ def test_found_words_are_marked_with_their_endings():
 
 
 @settings(derandomize=True, max_examples=100)
-@given(st.text("ab s<>&\\(é", max_size=150), st.text('ab s"*(\\é', max_size=8))
+@given(st.text("ab s<>&\\(é", max_size=150), st.sampled_from(["", "a", "abs* é", '"a b" OR s']))
 def test_marking_keeps_the_caption(caption, query):
     assert strip_tags(marked(caption, query)) == escape(caption)

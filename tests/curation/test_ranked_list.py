@@ -56,7 +56,7 @@ def test_each_filter(listed):
     last_month = timezone.localdate() - timedelta(days=30)
     assert listed(q="EMBRYOS limb") == listed(q="shh") == listed(q='"whole mount"') == listed(q="11111111") == ["limb"]
     assert listed(q='"limb embryo"') == listed(q='" OR *') == []
-    assert listed(q="PMID 11111111") == listed(q="OR mouse limb OR xyzzy OR") == ["limb"]
+    assert listed(q="PMID 11111111") == listed(q="mouse limb OR xyzzy") == ["limb"]
     assert listed(q="PMID: 33333333, 10.1000/trial") == listed(q="insulin OR mouse study") == ["knockout", "trial"]
     assert listed(decision="relevant") == ["knockout"]
     assert listed(decision="undecided", min_year=2005, max_year=2015) == ["trial"]

@@ -12,7 +12,9 @@ from django.db.models import F
 from classification.models import Decision, Topic, TrainedModel
 from classification.topics.deciding import decide
 from documents.models import Figure, Paper
-from documents.search import matches
+from documents.search.matching import matches
+from documents.search.query import parse
+from documents.search.tables import FIGURES
 from documents.storage import store
 from jobs.models import Job, Queue
 from jobs.running import claim
@@ -78,7 +80,7 @@ def test_a_restored_installation_is_the_same_searchable_and_ready_for_more(archi
     wipe()
     run("restore", archive)
     assert everything() == before
-    assert Figure.objects.filter(matches(Figure, "sox9", F("pk"))).count() == 1
+    assert Figure.objects.filter(matches(FIGURES, parse("sox9"), F("pk"))).count() == 1
     assert Paper.objects.create().pk > max(paper["id"] for paper in before[0][Paper])
     assert archive.stat().st_mode & 0o077 == 0
 

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from classification.models import Topic
 from documents.models import Paper
+from documents.search.indexing import complete_indexes
 from jobs.command import migrate_if_needed
 from jobs.models import Job
 from jobs.running import put_back
@@ -37,6 +38,7 @@ def restore(archive: ZipFile) -> Manifest:
         load_tables(archive, manifest, old_tables)
         undo.callback(empty_tables)
         migrate_if_needed()
+        complete_indexes()
         put_back(Job.objects.running(), "It was running when the backup was made.")
         undo.pop_all()
     return manifest
