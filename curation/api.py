@@ -30,7 +30,7 @@ from curation.review.actions import (
 )
 from curation.routing.following import catch_up
 from curation.topics import update_topic
-from curation.visibility import Papers, is_blind, is_disputed, seen_by, visible_decisions, visible_notes
+from curation.visibility import Papers, is_blind, is_disputed, seen_by, visible_decisions, visible_notes, with_handling
 
 FILTERS = [OpenApiParameter(name, description=str(one.label)) for name, one in PaperFilter.base_filters.items()]
 
@@ -69,7 +69,10 @@ class TopicView(InTopic):
         return seen_by(self.topic, self.request.user)
 
     def row(self) -> Any:
-        return get_object_or_404(with_details(self.papers), paper=current_id(self.kwargs["paper_id"]))
+        return get_object_or_404(
+            with_details(with_handling(self.papers, self.topic, self.request.user)),
+            paper=current_id(self.kwargs["paper_id"]),
+        )
 
     def handle_exception(self, error: Exception) -> Response:
         return super().handle_exception(ValidationError(error.errors) if isinstance(error, BadFilter) else error)

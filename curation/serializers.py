@@ -5,6 +5,7 @@ from rest_framework import serializers
 from classification.models import Decision, Membership, Topic, Verdict
 from curation.models import Note, Tag
 from curation.routing.following import check_following
+from curation.routing.stages import checked_reasons, checked_stages
 from curation.topics import unused_name
 from curation.visibility import cutoff_seen_by
 
@@ -23,6 +24,9 @@ class TopicSerializer(serializers.ModelSerializer):
             "highlight_words",
             "follows",
             "follows_accepted",
+            "stages",
+            "rejection_reasons",
+            "takes_referrals",
             "blind",
             "archived",
             "cutoff",
@@ -41,6 +45,12 @@ class TopicSerializer(serializers.ModelSerializer):
     def validate_name(self, name: str) -> str:
         return unused_name(name, self.instance)
 
+    def validate_stages(self, typed: str) -> str:
+        return checked_stages(typed, self.instance)
+
+    def validate_rejection_reasons(self, typed: str) -> str:
+        return checked_reasons(typed)
+
 
 class RankedPaperSerializer(serializers.ModelSerializer):
     id = serializers.IntegerField(source="paper_id", help_text="The paper's id, the same in every topic")
@@ -58,12 +68,18 @@ class RankedPaperSerializer(serializers.ModelSerializer):
     state = serializers.CharField(source="paper.state")
     problem = serializers.CharField(source="paper.problem")
     tags = serializers.ListField(source="tags.all", child=serializers.CharField())
+    disputed = serializers.BooleanField(source="in_dispute", help_text="It is a maybe because curators disagree")
+    stage = serializers.CharField(help_text="Empty unless it is relevant")
+    assignee = serializers.CharField()
+    priority = serializers.CharField(help_text="high, low or empty")
+    accession = serializers.CharField()
 
     class Meta:
         model = Membership
         fields = [
             *("id", "score", "model", "decision", "pmid", "pmcid", "doi", "title", "journal", "year"),
             *("figures", "figure_words", "state", "problem", "tags", "added_at"),
+            *("disputed", "stage", "assignee", "priority", "accession"),
         ]
 
 

@@ -14,7 +14,10 @@ from classification.models import Topic
 from classification.ranking.scoring import ask_for_scores
 from classification.topics.access import topic_view
 from curation.routing.following import catch_up, check_following
+from curation.routing.stages import carry_papers_over, checked_reasons, checked_stages
 from curation.visibility import decision_counts, open_topics
+
+LATER = ("rejection_reasons", "stages", "takes_referrals")  # a new topic has no need of them yet
 
 
 def unused_name(name: str, topic: Topic | None) -> str:
@@ -39,6 +42,7 @@ class TopicForm(forms.ModelForm):
             "team",
             "target_recall",
             "highlight_words",
+            *LATER,
             "follows",
             "follows_accepted",
             "blind",
@@ -47,15 +51,19 @@ class TopicForm(forms.ModelForm):
         widgets = {
             "description": forms.Textarea({"rows": 3, "placeholder": "Gene expression in the developing mouse embryo"}),
             "highlight_words": forms.Textarea({"rows": 3}),
+            "rejection_reasons": forms.Textarea({"rows": 2}),
+            "stages": forms.Textarea({"rows": 3}),
             "team": forms.CheckboxSelectMultiple,
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["target_recall"] = round(self.instance.target_recall * 100, 4)
+        self.fields["stages"].required = False
         if not self.instance.pk:
             self.fields["description"].required = True
-            del self.fields["archived"]
+            for name in (*LATER, "archived"):
+                del self.fields[name]
 
         others = Topic.objects.exclude(pk=self.instance.pk)
         if others.exists():
@@ -71,6 +79,12 @@ class TopicForm(forms.ModelForm):
     def clean_target_recall(self) -> float:
         return round(self.cleaned_data["target_recall"] / 100, 6)
 
+    def clean_stages(self) -> str:
+        return checked_stages(self.cleaned_data["stages"] or self.instance.stages, self.instance)
+
+    def clean_rejection_reasons(self) -> str:
+        return checked_reasons(self.cleaned_data["rejection_reasons"])
+
     def clean_name(self) -> str:
         return unused_name(self.cleaned_data["name"], self.instance)
 
@@ -82,8 +96,11 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
     Topic.objects.filter(pk=topic.pk).update(**fields)
     if "team" in changes:
         topic.team.set(changes["team"])
+    stages = topic.stage_names
     topic.refresh_from_db()
     catch_up(topic)
+    if topic.stage_names != stages:
+        carry_papers_over(topic, stages)
     if {"description", "target_recall"} & fields.keys():
         ask_for_scores(topic.pk)
         ask_for_refit(topic.pk)

@@ -3,22 +3,24 @@
 Lists, review, the API and exports all start from `seen_by`. Without a person, as in a command, nothing is hidden.
 """
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied
 from django.db.models import Case, Count, F, FloatField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, NullIf
 
 from classification.models import Decision, Membership, Origin, Person, Topic, Verdict
-from curation.routing.models import Change
+from curation.routing.models import HANDLING_FIELDS, Change, Referral
 
 # Memberships, each with the `verdict`, `score` and `position` that the person may see.
 Papers = QuerySet[Any]
 
 UNDECIDED = "undecided"
 SCORE_FILTERS = ("side", "min_score", "max_score")
+TEAM_FILTERS = ("decided_by", "stage", "assignee", "priority", "sent")
 
 
 def open_topics(user: Person) -> QuerySet[Topic]:
@@ -103,7 +105,7 @@ def cutoff_seen_by(topic: Topic, user: Person) -> float | None:
 
 def hidden_filters(topic: Topic, user: Person | None) -> tuple[str, ...]:
     """Those that are not offered, since they could tell nothing."""
-    return SCORE_FILTERS if is_blind(topic, user) else ()
+    return (*SCORE_FILTERS, *TEAM_FILTERS) if is_blind(topic, user) else ()
 
 
 def only_own(rows: QuerySet[Any], topic: Topic, user: Person | None) -> QuerySet[Any]:
@@ -127,21 +129,75 @@ def imports_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:
 
 def with_handling(papers: Papers, topic: Topic, user: Person | None) -> Papers:
     """Adds `stage`, `assignee`, `priority`, `accession` and `in_dispute`. Each would tell what colleagues decided."""
-    fields = ("assignee", "priority", "accession")
     if is_blind(topic, user):
-        return papers.annotate(in_dispute=Value(False), **dict.fromkeys(("stage", *fields), Value("")))
+        return papers.annotate(in_dispute=Value(False), **dict.fromkeys(HANDLING_FIELDS, Value("")))
     stage = Coalesce(NullIf("handling__stage", Value("")), Value(topic.stage_names[0]))
     return papers.annotate(
         in_dispute=F("disputed"),
         stage=Case(When(decision=Verdict.RELEVANT, then=stage), default=Value("")),
-        **{field: Coalesce(f"handling__{field}", Value("")) for field in fields},
+        **{field: Coalesce(f"handling__{field}", Value("")) for field in HANDLING_FIELDS if field != "stage"},
     )
 
 
 def changes_seen_by(user: Person) -> QuerySet[Change]:
     """Of a blind topic, a person's own decisions, and what happens to a paper whatever anyone thinks of it."""
-    topics, kinds = open_topics(user), Change.Kind
+    topics, kinds = list(open_topics(user)), Change.Kind
     own = Q(user=user.pk, imported=False, kind__in=[kinds.DECISION, kinds.UNDO])
     neutral = Q(kind__in=[kinds.MERGE, kinds.UNMERGE, kinds.REMOVAL, kinds.RETURN, kinds.RETRACTION])
-    sighted = Q(topic__in=[topic.pk for topic in topics if not is_blind(topic, user)])
-    return Change.objects.filter(sighted | own | neutral, topic__in=[topic.pk for topic in topics])
+    return Change.objects.filter(Q(topic__in=sighted(topics, user)) | own | neutral, topic__in=topics)
+
+
+def sighted(topics: Iterable[Topic], user: Person) -> list[Topic]:
+    return [topic for topic in topics if not is_blind(topic, user)]
+
+
+def refuse_if_blind(topic: Topic, user: Person) -> None:
+    if is_blind(topic, user):
+        raise PermissionDenied("This topic hides other people's decisions, and so what becomes of its papers.")
+
+
+def decisions_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:
+    """Those that are not undone, for narrowing to the topic's papers."""
+    return own_decisions(user) if user is not None and is_blind(topic, user) else Decision.objects.not_undone()
+
+
+def handling_history(topic: Topic, membership_id: int, user: Person) -> list[Change]:
+    changes = Change.objects.filter(membership=membership_id, kind__in=HANDLING_FIELDS).select_related("user")
+    return [] if is_blind(topic, user) else list(changes.order_by("pk"))
+
+
+def assignable(topic: Topic) -> list[str]:
+    """The usernames of those who could see that a paper is theirs, and work on it."""
+    people = get_user_model().objects.filter(Q(topics=topic) | Q(role="admin")).distinct()
+    return [one.username for one in people if one.has_perm("role.curator") and not is_blind(topic, one)]
+
+
+def only_own_across(rows: QuerySet[Any], topics: Sequence[Topic], user: Person) -> QuerySet[Any]:
+    """`only_own` for rows about the papers of several topics."""
+    return rows.filter(Q(membership__topic__in=sighted(topics, user)) | Q(user=user.pk), membership__topic__in=topics)
+
+
+def referrals_seen_by(topics: Sequence[Topic], user: Person) -> QuerySet[Referral]:
+    """Sending a paper is an opinion of it."""
+    return only_own_across(Referral.objects.all(), topics, user)
+
+
+def seen_across(topics: Iterable[Topic], user: Person) -> list[Papers]:
+    """The papers of several topics with their handling, in one query for all the topics that are seen alike."""
+    alike = defaultdict(list)
+    for topic in topics:
+        alike[is_blind(topic, user), topic.stage_names[0]].append(topic)
+    seen = (with_handling(seen_by_id(some[0], user), some[0], user).filter(topic__in=some) for some in alike.values())
+    return [papers.annotate(verdict=F("verdict"), score=F("score")) for papers in seen]
+
+
+def topics_seen_from(topic: Topic, user: Person) -> list[Topic]:
+    """Whose scores and decisions may show beside a topic's paper. In a blind one they would stand in for its own."""
+    others = open_topics(user).filter(archived=False).exclude(pk=topic.pk)
+    return [] if is_blind(topic, user) else sighted(others, user)
+
+
+def topics_to_send_to(source: Topic, user: Person) -> QuerySet[Topic]:
+    """A closed topic shows its name only if it has asked for papers."""
+    known = Q(pk__in=open_topics(user).values("pk")) | Q(takes_referrals=True)
+    return Topic.objects.filter(known, archived=False).exclude(pk=source.pk)

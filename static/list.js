@@ -29,3 +29,8 @@ papers?.addEventListener("change", ({ target }) => {
   status.textContent = count ? `${wholeList?.checked ? wholeList.dataset.count : count} ticked` : status.dataset.idle;
   document.getElementById("bulk-actions").hidden = !count;
 });
+
+// Enter would look for the form's first button, not for the one beside the box.
+papers?.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.matches("input")) target.closest(".asking")?.querySelector(".primary").click();
+});

@@ -44,6 +44,7 @@ class Decision(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     origin = models.CharField(max_length=10, choices=Origin)
+    reason = models.CharField(max_length=150, blank=True, db_default="", help_text="One of the topic's, for rejection")
     settles = models.BooleanField(default=False, help_text="An admin's last word on all earlier decisions")
     contests = models.BooleanField(default=False, help_text="A copy of one that a merge would have overturned")
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")

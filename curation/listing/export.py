@@ -11,7 +11,9 @@ from classification.models import Person, Topic, Verdict
 from curation.listing.ranking import all_ranked_ids
 from curation.listing.writers import Record, as_csv, as_json_lines, as_pmids, as_ris, as_xlsx
 from curation.models import Tag
-from curation.visibility import Papers, seen_by_id
+from curation.routing.deciders import history_columns
+from curation.routing.models import HANDLING_FIELDS
+from curation.visibility import Papers, seen_by_id, with_handling
 from jobs.chunks import chunks
 
 PAPER_FIELDS = ("pmid", "pmcid", "doi", "journal", "year", "title", "file_name", "figure_count", "problem")
@@ -20,16 +22,21 @@ INCLUDED: dict[str, int] = {Verdict.RELEVANT: 1, Verdict.IRRELEVANT: 0}  # as AS
 
 def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[str, ...]) -> Iterator[Record]:
     """The ranking is fixed first, so that a refit during a long export can neither drop nor repeat a paper."""
-    papers, ranks = seen_by_id(topic, user), count(1)
+    papers, ranks = with_handling(seen_by_id(topic, user), topic, user), count(1)
     of_paper = {name: F(f"paper__{name}") for name in (*PAPER_FIELDS, "is_retracted", *texts)}
     for ids in chunks(all_ranked_ids(matching)):
         rows = papers.filter(pk__in=ids).annotate(verdict=F("verdict"), score=F("score"))
-        found = {row.pop("pk"): row for row in rows.values("pk", "verdict", "score", **of_paper)}
+        found = {
+            row.pop("pk"): row
+            for row in rows.values("pk", "verdict", "score", "in_dispute", *HANDLING_FIELDS, **of_paper)
+        }
+        history = history_columns(topic, user, ids)
         tags = defaultdict(list)
         for pk, name in Tag.objects.filter(membership__in=ids).values_list("membership", "name"):
             tags[pk].append(name)
         for pk in filter(found.__contains__, ids):
-            row = found[pk]
+            row = found[pk] | history[pk]
+            row["disputed"] = "yes" * row.pop("in_dispute")
             row["decision"], row["figures"] = row.pop("verdict"), row.pop("figure_count")
             row["retracted"], row["included"] = "yes" * row.pop("is_retracted"), INCLUDED.get(row["decision"])
             file_name = row.pop("file_name")

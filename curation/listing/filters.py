@@ -1,6 +1,6 @@
 """The filters of the ranked list, which live in its URL and also serve review, the API and exports."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, time
 from typing import Any
 
 import django_filters as filters
@@ -9,11 +9,12 @@ from django.core.exceptions import BadRequest
 from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest, QueryDict
-from django.utils import timezone
 
 from classification.models import Person, Topic, Verdict
 from curation.listing.ranking import Ranking, all_ranked_ids
 from curation.models import Tag
+from curation.routing.filters import RoutingFilter, moment
+from curation.routing.searching import in_paper_or_notes, with_accession
 from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
@@ -53,7 +54,7 @@ def whose_paper(papers: Papers, *conditions: Q) -> Papers:
     return papers.filter(paper__in=Paper.objects.filter(*conditions).values("pk"))
 
 
-class PaperFilter(SearchFilters):
+class PaperFilter(RoutingFilter, SearchFilters):
     paper_key = "paper"
 
     decision = filters.ChoiceFilter(label="Decision", choices=DECISIONS, method="by_decision", empty_label="Any")
@@ -92,16 +93,18 @@ class PaperFilter(SearchFilters):
         super().__init__(data, seen_by(topic, user))
         self.topic, self.user = topic, user
         self.of_the_paper: list[Q] = []
+        self.offer_stages()
 
     @property
     def used(self) -> list[str]:
-        return [name for name in self.filters if self.data.get(name)]
+        return [name for name in self.filters if self.data.get(name) and name != "sort"]
 
     @property
     def more_fields(self) -> list[forms.BoundField]:
         """Those that are offered beside the search box and the tabs."""
-        elsewhere = {"q", "part", "decision", *hidden_filters(self.topic, self.user)}
-        return [field for field in self.form if field.name not in elsewhere]
+        elsewhere = {"q", "part", "decision", "sort", *hidden_filters(self.topic, self.user), *self.idle_filters}
+        offered = (field for field in self.form if field.name not in elsewhere)
+        return sorted(offered, key=lambda field: field.name in RoutingFilter.declared_filters)
 
     @property
     def narrowing(self) -> set[str]:
@@ -116,7 +119,8 @@ class PaperFilter(SearchFilters):
         """The ids of the matching memberships, best first, for a paginator."""
         if not self.is_valid():
             return []
-        return all_ranked_ids(self.qs) if self.is_searching else Ranking(self.topic, self.qs)
+        papers, first = self.sorted_papers()
+        return all_ranked_ids(papers, *first) if self.is_searching else Ranking(self.topic, papers, first)
 
     def filter_queryset(self, queryset: Papers) -> Papers:
         """The conditions on papers' own columns are collected, and share one subquery."""
@@ -131,7 +135,11 @@ class PaperFilter(SearchFilters):
         names_papers = name == "q" and not any(record.problem for record in read_identifier_list(text))
         if names_papers and (named := self.by_ids(papers, name, text)).exists():
             return named
-        return super().by_search(papers, name, text)
+        if name != "q" or self.form.cleaned_data.get("part"):
+            return super().by_search(papers, name, text)
+        if accessioned := with_accession(text, [self.topic], self.user):
+            return papers.filter(pk__in=accessioned)
+        return papers.filter(in_paper_or_notes(text, "paper", [self.topic], self.user))
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
         return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))
@@ -187,8 +195,3 @@ def on_side(papers: Papers, topic: Topic, side: str) -> Papers:
 
 def undecided_above_cutoff(topic: Topic) -> int:
     return on_side(seen_by(topic).filter(decision=""), topic, "above").count()
-
-
-def moment(day: date, time_of_day: time) -> datetime:
-    bounded = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
-    return timezone.make_aware(datetime.combine(bounded, time_of_day))

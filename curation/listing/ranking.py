@@ -8,21 +8,21 @@ from typing import Any
 from django.db.models import Count, F, Prefetch, QuerySet, Sum
 
 from classification.models import Membership, Person, Topic
-from curation.visibility import Papers, seen_by_id
+from curation.visibility import Papers, seen_by_id, with_handling
 from documents.models import Paper
 
 PRIME = 1_000_000_007  # keeps a sum of squared ids within the databases' integers
 
 
-def ranked_ids(topic: Topic, papers: Papers) -> QuerySet[Membership, int]:
-    """For reading a part of a long ranking."""
+def ranked_ids(topic: Topic, papers: Papers, *first: Any) -> QuerySet[Membership, int]:
+    """For reading a part of a long ranking. What is `first` orders the papers before their rank does."""
     # Naming the topic again lets the database read the ranking's own index instead of sorting.
-    return papers.filter(prediction__topic=topic).order_by("position").values_list("pk", flat=True)
+    return papers.filter(prediction__topic=topic).order_by(*first, "position").values_list("pk", flat=True)
 
 
-def all_ranked_ids(papers: Papers) -> list[int]:
+def all_ranked_ids(papers: Papers, *first: Any) -> list[int]:
     """For a whole ranking or a filtered one: the filters are worked out once, and only what they leave is sorted."""
-    return list(papers.order_by("position").values_list("pk", flat=True))
+    return list(papers.order_by(*first, "position").values_list("pk", flat=True))
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Ranking:
 
     topic: Topic
     papers: Papers
+    first: Sequence[Any] = ()
 
     @cached_property
     def totals(self) -> dict[str, int]:
@@ -40,7 +41,7 @@ class Ranking:
         return self.totals["count"]
 
     def __getitem__(self, ranks: slice) -> list[int]:
-        return list(ranked_ids(self.topic, self.papers)[ranks])
+        return list(ranked_ids(self.topic, self.papers, *self.first)[ranks])
 
 
 def checksum(ids: Ranking | Iterable[int]) -> int:
@@ -55,6 +56,8 @@ def with_details(papers: Papers) -> Papers:
 
 def rows(topic: Topic, user: Person, ids: Sequence[int], *prefetch: Prefetch | str) -> list[Any]:
     """A page of the topic's memberships, in the order of their ids here."""
-    papers = with_details(seen_by_id(topic, user)).defer(*(f"paper__{text}" for text in Paper.LONG_TEXTS))
+    papers = with_details(with_handling(seen_by_id(topic, user), topic, user)).defer(
+        *(f"paper__{text}" for text in Paper.LONG_TEXTS)
+    )
     found = papers.prefetch_related(*prefetch).in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

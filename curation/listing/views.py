@@ -20,6 +20,7 @@ from curation.listing.export import FORMATS
 from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff, valid_filter
 from curation.listing.found import add_matching_passages
 from curation.listing.ranking import checksum, rows
+from curation.routing.deciders import signatures
 from curation.visibility import Papers, decision_counts, imports_seen_by, is_blind
 from documents.models import Figure, Paper
 
@@ -33,7 +34,10 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     pictured = Figure.objects.filter(shown=True).exclude(thumbnail="").order_by("pk").only("paper", "figure_word")
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
     found = rows(topic, request.user, ids, thumbnails)
-    cutoff = topic.cutoff or 0
+    signed = signatures(topic, request.user, ids)
+    for row in found:
+        row.signature = signed.get(row.pk)
+    cutoff = 0 if request.GET.get("sort") else topic.cutoff or 0
     for upper, lower in pairwise(found):
         lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
     return found

@@ -16,7 +16,8 @@ from jobs.chunks import chunks
 COLUMNS = (
     *("rank", "score", "decision", "pmid", "pmcid", "doi", "title", "figures"),
     *("authors", "journal", "year", "tags", "problem", "abstract"),
-    *("retracted", "included"),
+    *("decided_by", "decided_at", "notes", "stage", "assignee", "accession", "retracted"),
+    *("included", "disputed", "reason", "priority"),
 )
 MAX_XLSX_CHARACTERS = 32_767  # in one cell
 CUT = " … [Cut here: a cell holds no more. The CSV export has the whole text.]"

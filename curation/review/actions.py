@@ -13,6 +13,7 @@ from classification.topics.deciding import decide, undo
 from classification.topics.locking import locked_memberships
 from curation.intake.models import Merge
 from curation.models import Act, Hold, Note, Tag
+from curation.routing.handling import take_back
 from curation.visibility import latest_own_decisions, own_decisions
 from jobs.chunks import chunks
 
@@ -68,7 +69,8 @@ def decided_in(act: Act) -> QuerySet[Membership]:
 def undo_act(topic: Topic, user: Person, batch: uuid.UUID) -> int:
     """People undo only their own decisions. An import's are undone with the import."""
     count = undo(topic, own_decisions(user).filter(batch=batch), user.pk)
-    Act.objects.filter(topic=topic, user=user.pk, batch=batch).update(undone=True)
+    if Act.objects.filter(topic=topic, user=user.pk, batch=batch).update(undone=True):
+        count += take_back(topic, batch, user.pk)
     return count
 
 

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, Max
 
 from classification.models import Person
-from curation.routing.handling import FIELDS
-from curation.routing.models import Change
+from curation.routing.models import HANDLING_FIELDS, Change
 from curation.visibility import changes_seen_by, open_topics, seen_by_id, with_handling
 from documents.locks import Lock, holding
 from documents.sources.identifiers import KINDS
@@ -71,6 +70,8 @@ def _standings(changes: Sequence[dict[str, Any]], user: Person) -> dict[tuple[in
     standings = {}
     for topic in open_topics(user).filter(pk__in=paper_ids):
         papers = with_handling(seen_by_id(topic, user).filter(topic=topic, paper__in=paper_ids[topic.pk]), topic, user)
-        for row in papers.annotate(verdict=F("verdict")).values("paper", "verdict", "in_dispute", *FIELDS, **of_paper):
+        for row in papers.annotate(verdict=F("verdict")).values(
+            "paper", "verdict", "in_dispute", *HANDLING_FIELDS, **of_paper
+        ):
             standings[topic.pk, row["paper"]] = row
     return standings

@@ -6,16 +6,16 @@ from datetime import datetime
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils import timezone
 
-from classification.models import Membership, Topic
+from classification.models import Membership, Topic, Verdict
 from classification.models.topics import folded
 from classification.topics.locking import locked_memberships
-from curation.routing.models import MAX_VALUE_LENGTH, Change, Handling, Priority
+from curation.routing.models import HANDLING_FIELDS, MAX_VALUE_LENGTH, Change, Handling, Priority
 from jobs.chunks import chunks
 
 Kind = Change.Kind
-FIELDS = ("stage", "assignee", "priority", "accession")  # of a Handling, and each a kind of Change
 
 
 def set_handling(
@@ -28,7 +28,7 @@ def set_handling(
     imported: bool = False,
     dates: Mapping[int, datetime | None] | None = None,
 ) -> int:
-    """Give one of FIELDS a value for each membership id, and say how many papers that changed.
+    """Give one of HANDLING_FIELDS a value for each membership id, and say how many papers that changed.
 
     A sheet's history is `imported`: it did not happen today, but on its `dates` or on no known day.
     """
@@ -49,10 +49,10 @@ def set_handling(
 def take_back(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
     """Restore what a batch replaced, except where someone has changed it again since."""
     count = 0
-    made = Change.objects.filter(batch=batch, topic=topic, kind__in=FIELDS)
+    made = Change.objects.filter(batch=batch, topic=topic, kind__in=HANDLING_FIELDS)
     for some in chunks(sorted(set(made.values_list("membership", flat=True)))):
         with locked_memberships(some) as current:
-            for field in FIELDS:
+            for field in HANDLING_FIELDS:
                 history = Change.objects.filter(membership__in=current.values(), kind=field).order_by("pk")
                 latest = {change.membership_id: change for change in history}
                 wanted = {
@@ -66,16 +66,13 @@ def take_back(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
 
 def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, datetime | None]], **shared: object) -> int:
     stored = Handling.objects.in_bulk([membership.pk for membership in wanted])
-    unset = topic.stage_names[0] if field == Kind.STAGE else ""
     rows, changes = [], []
     for membership, (value, date) in wanted.items():
         row = stored.get(membership.pk) or Handling(membership=membership)
         before = getattr(row, field)
-        if (before or unset) != (value or unset):
+        if before != value:
             about = {"topic": topic, "membership": membership, "paper_id": membership.paper_id, **shared}
-            changes.append(
-                Change(kind=field, value=value or unset, before=before, staged_before=row.staged_at, **about)
-            )
+            changes.append(Change(kind=field, value=value, before=before, staged_before=row.staged_at, **about))
             setattr(row, field, value)
             row.staged_at = date if field == Kind.STAGE else row.staged_at
             rows.append(row)
@@ -83,6 +80,13 @@ def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, date
         rows, update_conflicts=True, unique_fields=["membership"], update_fields=[field, "staged_at"]
     )
     return len(Change.objects.bulk_create(changes))
+
+
+def accepted(membership_ids: Iterable[int]) -> list[int]:
+    """Those that have a stage, by the ids given."""
+    is_relevant = Q(decision=Verdict.RELEVANT) | Q(merged_into__decision=Verdict.RELEVANT)
+    relevant = Membership.objects.filter(is_relevant).values_list("pk", flat=True)
+    return [pk for some in chunks(membership_ids) for pk in relevant.filter(pk__in=some)]
 
 
 def spelled(topic: Topic, field: str, typed: str) -> str:

@@ -4,8 +4,8 @@ import uuid
 
 from classification.models import Membership, Topic
 from curation.intake.models import Merge
-from curation.routing.handling import FIELDS, set_handling, take_back
-from curation.routing.models import Change, Handling
+from curation.routing.handling import set_handling, take_back
+from curation.routing.models import HANDLING_FIELDS, Change, Handling
 
 Kind = Change.Kind
 
@@ -16,7 +16,7 @@ def after_merge(step: Merge) -> None:
         topic, kept_id = own.membership.topic, own.membership.merged_into_id or 0
         kept = Handling.objects.filter(pk=kept_id).first() or Handling()
         dates = {kept_id: own.staged_at}
-        for field in FIELDS:
+        for field in HANDLING_FIELDS:
             value, held = getattr(own, field), getattr(kept, field)
             if value and (_progress(topic, value) > _progress(topic, held) if field == Kind.STAGE else not held):
                 set_handling(topic, field, {kept_id: value}, step.user_id, batch=_batch(step), dates=dates)

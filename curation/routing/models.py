@@ -8,6 +8,7 @@ from classification.models import Membership, Topic
 from documents.models import Paper
 
 MAX_VALUE_LENGTH = 150  # as long as a username
+HANDLING_FIELDS = ("stage", "assignee", "priority", "accession")  # each is also a kind of Change
 
 
 class Priority(models.TextChoices):

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from curation.routing.models import Change
+from curation.routing.models import Change, Referral
 
 
 class CursorSerializer(serializers.Serializer):
@@ -38,3 +38,29 @@ class FeedSerializer(serializers.Serializer):
     changes = ChangeSerializer(many=True)
     cursor = serializers.IntegerField()
     more = serializers.BooleanField(help_text="Ask again at once")
+
+
+class HistorySerializer(serializers.ModelSerializer):
+    user = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Change
+        fields = ["kind", "value", "before", "user", "imported", "created_at"]
+
+
+class HandlingSerializer(serializers.Serializer):
+    stage = serializers.CharField(required=False, help_text="One of the topic's; empty unless the paper is relevant")
+    assignee = serializers.CharField(required=False, allow_blank=True, help_text="A username, or empty")
+    priority = serializers.CharField(required=False, allow_blank=True, help_text="high, low or empty")
+    accession = serializers.CharField(required=False, allow_blank=True, help_text="Your database's own")
+    history = HistorySerializer(many=True, read_only=True)
+
+
+class ReferralSerializer(serializers.ModelSerializer):
+    to = serializers.IntegerField(write_only=True, help_text="A topic of yours, or one that takes referrals")
+    user = serializers.CharField(read_only=True)
+
+    class Meta:
+        model = Referral
+        fields = ["to", "user", "note", "created_at"]
+        read_only_fields = ["created_at"]

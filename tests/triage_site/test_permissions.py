@@ -31,18 +31,18 @@ EXPECTED = {
     ("viewer", "viewer"): """
         logout account revoke-token topics topic ranked-list export topic-paper dashboard paper figure-browser
         figure-image figure-thumbnail figure-zoom figure-card paper-file
-        intake:attention
+        intake:attention search
     """,
     ("viewer", "curator"): """
         paper-record api-ranked-papers api-ranked-paper api-decisions api-notes api-tags api-undo api-recall api-export
-        api-panel-correction
+        api-panel-correction api-curation api-referrals
     """,
     ("viewer", "admin"): """
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
         api-changes
     """,
     ("curator", "curator"): """
-        bulk undo-act
+        bulk undo-act hand-on bulk-tag paper-curation send-paper
         review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
         intake:attach-file intake:retry-paper intake:remove-paper intake:bring-back intake:merge intake:tell-apart
         intake:undo-merge intake:remove-file intake:restore-file

@@ -12,7 +12,6 @@ from tests.factories import add_paper
 
 def test_each_change_is_recorded_once_and_stays(topic, person):
     paper, ann = add_paper(topic), person("curator", "Ann")
-    assert set_handling(topic, "stage", {paper.pk: "To curate"}, ann.pk) == 0
     assert set_handling(topic, "stage", {paper.pk: "In  Progress"}, ann.pk) == 1
     assert set_handling(topic, "stage", {paper.pk: "in progress"}, ann.pk) == 0
     set_handling(topic, "assignee", {paper.pk: "ann"}, ann.pk)

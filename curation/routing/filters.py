@@ -1,0 +1,119 @@
+"""Filtering and sorting a list by who decided and when, and by where its papers stand in curation."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import Case, F, Max, OuterRef, Q, Subquery, When
+from django.utils import timezone
+
+from classification.models import Person, Topic
+from curation.routing.deciders import signed
+from curation.routing.models import Priority
+from curation.routing.sending import unanswered
+from curation.visibility import Papers, referrals_seen_by, with_handling
+
+NOBODY = "(nobody)"  # no username has brackets
+UNFINISHED = "(unfinished)"
+SORTS = {
+    "added": "Newest first",
+    "oldest": "Oldest first",
+    "decided": "Last decided first",
+    "stage": "By stage",
+    "assignee": "By assignee",
+    "priority": "By priority",
+}
+
+
+def moment(day: date, time_of_day: time) -> datetime:
+    bounded = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
+    return timezone.make_aware(datetime.combine(bounded, time_of_day))
+
+
+def in_order(field: str, values: Iterable[str]) -> Any:
+    return Case(*(When(**{field: value}, then=n) for n, value in enumerate(values))).asc(nulls_last=True)
+
+
+def decision_date(lookup: str, label: str) -> filters.DateFilter:
+    return filters.DateFilter(lookup, label=label, method="by_signature", widget=forms.DateInput({"type": "date"}))
+
+
+class RoutingFilter(filters.FilterSet):
+    """A part of PaperFilter."""
+
+    topic: Topic
+    user: Person
+
+    decided_by = filters.CharFilter("curator__iexact", label="Decided by", method="by_signature")
+    decided_from = decision_date("date__gte", "Decided from")
+    decided_to = decision_date("date__lte", "Decided to")
+    reason = filters.CharFilter("reason__iexact", label="Rejected as", method="by_signature")
+    stage = filters.ChoiceFilter(label="Stage", method="by_handling", empty_label="Any")
+    assignee = filters.CharFilter(label="Assigned to", method="by_handling")
+    priority = filters.ChoiceFilter(
+        label="Priority", choices=[one for one in Priority.choices if one[0]], method="by_handling", empty_label="Any"
+    )
+    sent = filters.ChoiceFilter(
+        label="Sent by a colleague",
+        choices=[("unanswered", "Not decided since"), ("ever", "Ever")],
+        method="by_referral",
+        empty_label="Any",
+    )
+    sort = filters.ChoiceFilter(
+        label="Sort", choices=list(SORTS.items()), method="unfiltered", empty_label="Best first"
+    )
+
+    def offer_stages(self) -> None:
+        stages = [*((name, name) for name in self.topic.stage_names), (UNFINISHED, "Any but the last")]
+        self.filters["stage"].extra["choices"] = stages
+
+    @property
+    def idle_filters(self) -> set[str]:
+        """Those that are not offered until the topic has a use for them."""
+        in_use = {"reason": self.topic.rejection_reasons, "sent": referrals_seen_by([self.topic], self.user).exists()}
+        return {name for name, is_used in in_use.items() if not is_used and not self.data.get(name)}
+
+    def filter_queryset(self, queryset: Papers) -> Papers:
+        """Who, when and why must all hold of one decision."""
+        self.of_a_decision: dict[str, Any] = {}
+        papers = super().filter_queryset(queryset)
+        if not self.of_a_decision:
+            return papers
+        return papers.filter(pk__in=signed(self.topic, self.user).filter(**self.of_a_decision).values("membership"))
+
+    def by_signature(self, papers: Papers, lookup: str, value: Any) -> Papers:
+        is_day = isinstance(value, date)
+        self.of_a_decision[lookup] = moment(value, time.min if "gte" in lookup else time.max) if is_day else value
+        return papers
+
+    def by_handling(self, papers: Papers, field: str, value: str) -> Papers:
+        special = {
+            ("stage", UNFINISHED): ~Q(stage__in=["", self.topic.stage_names[-1]]),
+            ("assignee", NOBODY): Q(assignee=""),
+        }
+        wanted = special.get((field, value), Q(**{f"{field}__iexact": value}))
+        return with_handling(papers, self.topic, self.user).filter(wanted)
+
+    def by_referral(self, papers: Papers, _: str, which: str) -> Papers:
+        referrals = referrals_seen_by([self.topic], self.user)
+        return papers.filter(pk__in=(referrals if which == "ever" else unanswered(referrals)).values("membership"))
+
+    def unfiltered(self, papers: Papers, *_: str) -> Papers:
+        return papers
+
+    def sorted_papers(self) -> tuple[Papers, list[Any]]:
+        """The matching papers, and what orders them before their rank does."""
+        papers, sort = self.qs, self.form.cleaned_data["sort"]
+        if sort == "decided":
+            own = signed(self.topic, self.user).filter(membership=OuterRef("pk")).order_by().values("membership")
+            return papers, [Subquery(own.annotate(last=Max("date")).values("last")).desc(nulls_last=True)]
+        by_handling = {
+            "stage": [in_order("stage", self.topic.stage_names), in_order("priority", Priority.values)],
+            "assignee": [Case(When(assignee="", then=1), default=0), "assignee"],
+            "priority": [in_order("priority", Priority.values)],
+        }
+        if sort in by_handling:
+            return with_handling(papers, self.topic, self.user), by_handling[sort]
+        return papers, {"added": [F("added_at").desc()], "oldest": [F("added_at")]}.get(sort, [])
