@@ -22,7 +22,7 @@ from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.figures import replace_figures, save_panels, stored_figure
 from documents.identity.catalogue import Catalogue
-from documents.identity.files import Stored, create_file, fill_in, inherit_copy, known_copy, withdraw_text
+from documents.identity.files import Stored, add_images, create_file, fill_in, inherit_copy, known_copy, withdraw_text
 from documents.identity.matching import is_another_paper
 from documents.locks import changing_identities, locked_file
 from documents.models import Figure, Paper, PaperFile
@@ -45,6 +45,8 @@ def add_file(
     """Have a file read, and say whether it is new. Without a paper, a new file gets one of its own."""
     with changing_identities():
         if known := known_copy(stored, paper):
+            if add_images(known, stored):
+                process(known, priority)
             return known, False
         if paper and (inherited := inherit_copy(stored, paper)):
             return inherited, True

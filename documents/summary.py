@@ -65,7 +65,13 @@ def states_of(paper_ids: Collection[int]) -> dict[int, tuple[str, str]]:
     asked = Lookup.objects.filter(paper__in=list(lookups), paper__abandoned=None).exclude(want=Lookup.Want.ENTITIES)
     for lookup in asked.order_by("pk"):
         lookups[lookup.paper_id].append(lookup)
-    return {pk: _state_by_lookups(lookups[pk]) if pk in lookups else _state_by_files(files[pk]) for pk in paper_ids}
+    states = {pk: _state_by_lookups(lookups[pk]) if pk in lookups else _state_by_files(files[pk]) for pk in paper_ids}
+    for pk, reason in Lookup.objects.filter(paper__in=paper_ids, state=Lookup.State.RETIRED).values_list(
+        "paper", "reason"
+    ):
+        if pk not in lookups and states[pk][0] != Paper.State.WORKING:
+            states[pk] = Paper.State.ATTENTION, f"{states[pk][1]} {reason}".strip()
+    return states
 
 
 def _state_by_files(files: Sequence[PaperFile]) -> tuple[str, str]:

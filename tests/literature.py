@@ -1,14 +1,16 @@
 """A small loopback stand-in for PubMed, the ID converter, PMC's bucket, Europe PMC and PubTator."""
 
 import hashlib
+import io
 import json
 import re
 import threading
+import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from xml.sax.saxutils import escape
 
 
@@ -23,6 +25,7 @@ class Article:
     entered: date = date(2020, 1, 1)
     files: dict = field(default_factory=dict)  # in the bucket: "article.pdf", "article.xml" and images
     entities: tuple = ()
+    in_europe: dict | None = None  # its files there, if Europe PMC has it: "article.xml" and images
 
     def xml(self):
         types = "".join(f"<PublicationType>{name}</PublicationType>" for name in self.types)
@@ -43,12 +46,15 @@ class Literature:
         self.articles = []
         self.scripted = []
         self.down = set()  # services that answer 503
+        self.broken = {}  # replies to give to any request whose address has this text
         self.requests = []  # (path with its query string, all parameters)
 
     def reply(self, path, query):
         service, _, rest = path.lstrip("/").partition("/")
         if self.scripted:
             return self.scripted.pop(0)
+        if broken := next((reply for text, reply in self.broken.items() if text in f"{path}?{urlencode(query)}"), None):
+            return broken
         if service in self.down:
             return 503, "Down"
         return getattr(self, service)(unquote(rest), query)
@@ -58,16 +64,23 @@ class Literature:
             wanted = query["id"].split(",")
             records = "".join(article.xml() for article in self.articles if article.pmid in wanted)
             return 200, f"<PubmedArticleSet>{records}</PubmedArticleSet>"
-        term, dois = query["term"], re.findall(r'"(.*?)"\[aid\]', query["term"])
-        first, last = query.get("mindate", "0"), query.get("maxdate", "9")
+        window = re.fullmatch(r'\((.*)\) AND \("(.*)"\[crdt\] : "(.*)"\[crdt\]\)', query["term"], re.DOTALL)
+        term, first, last = window.groups() if window else (query["term"], "0", "9")
+        dois, words = re.findall(r'"(.*?)"\[aid\]', term), re.findall(r"(\w+)\[ti\]", term)
+
+        def matches(article):
+            if dois or words:
+                return article.doi in dois if dois else all(word in article.title.lower() for word in words)
+            return term in article.title or term == f"{article.pmid}[uid]"
+
         hits = [
             article.pmid
             for article in self.articles
-            if (article.doi in dois if dois else term in article.title)
-            and first <= article.entered.isoformat().replace("-", "/") <= last
+            if matches(article) and first <= article.entered.isoformat().replace("-", "/") <= last
         ]
+        translation = f'"{term}"[All Fields]' + (f" AND {first}:{last}[Date - Create]" if window else "")
         page = hits[: min(int(query.get("retmax", 20)), 9999)]
-        result = {"count": str(len(hits)), "idlist": page, "querytranslation": f'"{term}"[All Fields]'}
+        result = {"count": str(len(hits)), "idlist": page, "querytranslation": translation}
         return 200, json.dumps({"esearchresult": result})
 
     def idconv(self, _path, query):
@@ -93,8 +106,30 @@ class Literature:
         articles = {"pdf_url": urls.pop("article.pdf", None), "xml_url": urls.pop("article.xml", None)}
         return 200, json.dumps({"version": 1, "license_code": "CC BY", "media_urls": [*urls.values()], **articles})
 
-    def europepmc(self, _path, _query):
-        return 200, json.dumps({"resultList": {"result": []}})
+    def europepmc(self, path, query):
+        held = [article for article in self.articles if article.in_europe is not None]
+        if path == "search":
+            asked = set(re.findall(r'(?:EXT_ID|PMCID|DOI):"?([^\s"]+)', query["query"]))
+            hits = [
+                {"pmid": one.pmid, "pmcid": one.pmcid, "doi": one.doi, "title": one.title, "abstractText": one.abstract}
+                | {"isOpenAccess": "Y" if one.in_europe else "N", "license": "cc by"}
+                for one in held
+                if asked & {one.pmid, one.pmcid, one.doi}
+            ]
+            return 200, json.dumps({"resultList": {"result": hits}})
+        images = dict(next(article.in_europe for article in held if path.startswith(f"{article.pmcid}/")))
+        jats = images.pop("article.xml")
+        if path.endswith("fullTextXML"):
+            return 200, jats
+        if not images:
+            return (
+                200,
+                '<?xml version="1.0"?><ns4:errorBean xmlns:ns4="urn:example"><errCode>0</errCode></ns4:errorBean>',
+            )
+        with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
+            for name, data in images.items():
+                writing.writestr(name, data)
+        return 200, archive.getvalue()
 
     def pubtator(self, _path, query):
         documents = [

@@ -71,6 +71,7 @@ class SourceSerializer(serializers.ModelSerializer):
 
 class ImportSerializer(serializers.ModelSerializer):
     finished = serializers.SerializerMethodField()
+    still_to_come = serializers.SerializerMethodField(help_text="Says if records or figures will follow later")
     counts = serializers.SerializerMethodField()
     page = serializers.SerializerMethodField()
     sources = SourceSerializer(many=True)
@@ -78,10 +79,24 @@ class ImportSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Import
-        fields = ["id", "name", "created_at", "undone_at", "finished", "counts", "sources", "page", "others"]
+        fields = [
+            "id",
+            "name",
+            "created_at",
+            "undone_at",
+            "finished",
+            "still_to_come",
+            "counts",
+            "sources",
+            "page",
+            "others",
+        ]
 
     def get_finished(self, this_import: Import) -> bool:
         return report.is_finished(this_import)
+
+    def get_still_to_come(self, this_import: Import) -> str:
+        return report.still_to_come(this_import)
 
     def get_counts(self, this_import: Import) -> dict[str, int]:
         return this_import.rows.counts()

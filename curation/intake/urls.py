@@ -19,6 +19,7 @@ pages = [
     path("removed/", lists.removed, name="removed"),
     path("papers/<int:paper_id>/attach/", papers.attach_file, name="attach-file"),
     path("papers/<int:paper_id>/retry/", papers.retry_paper, name="retry-paper"),
+    path("papers/<int:paper_id>/replace-pmid/", papers.replace_pmid, name="replace-pmid"),
     path("papers/<int:paper_id>/remove/", papers.remove_paper, name="remove-paper"),
     path("papers/<int:paper_id>/bring-back/", papers.bring_back, name="bring-back"),
     path("papers/<int:paper_id>/absorb/<int:other_id>/", papers.merge, name="merge"),

@@ -32,11 +32,12 @@ def records(identifiers: Iterable[Identifier]) -> dict[Identifier, Answer[Record
 
 
 def full_text(pmcid: str) -> Answer[FullText]:
+    """With a failure beside its value if a better copy may be had later: the value then lacks some or all images."""
     failure = ""
     for source, service in ((pmc, services().pmc), (europe_pmc, services().europe_pmc)):
         try:
             if text := source.full_text(service, pmcid):
-                return Answer(text)
+                return Answer(text, text.failure or ("" if text.pdf or text.images else failure))
         except CouldNotAsk as error:
             failure = failure or str(error)
     return Answer(failure=failure)

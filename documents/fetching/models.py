@@ -17,6 +17,7 @@ class Lookup(models.Model):
         FOUND = "found"
         ABSENT = "absent", "Not available"
         FAILED = "failed", "Could not ask"
+        RETIRED = "retired", "Its PMID is retired"
 
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="lookups", db_index=False)
     want = models.CharField(max_length=10, choices=Want)
@@ -24,6 +25,10 @@ class Lookup(models.Model):
     awaited = models.BooleanField(default=False, help_text="An import is not finished until this has been asked")
     from_file = models.BooleanField(default=False, help_text="The paper's DOI was only read from a file")
     guess = models.CharField(max_length=16, blank=True, help_text="A PMID or PMCID that a file's name suggests")
+    was_found = models.BooleanField(default=False, db_default=False, help_text="Before it came to its present state")
+    successor = models.CharField(
+        max_length=12, blank=True, db_default="", help_text="The PMID in a retired one's place"
+    )
     reason = models.TextField(blank=True)
     misses = models.SmallIntegerField(default=0, help_text="How many times in a row it has ended in this state")
     due_at = models.DateTimeField(null=True, default=timezone.now)
@@ -34,6 +39,10 @@ class Lookup(models.Model):
             models.Index(fields=["want", "due_at"], condition=models.Q(awaited=True), name="awaited_lookups"),
             models.Index(fields=["want", "due_at"], condition=models.Q(awaited=False), name="background_lookups"),
         ]
+
+    @property
+    def is_known(self) -> bool:
+        return self.was_found or self.state == self.State.FOUND
 
 
 class Turn(models.Model):

@@ -10,8 +10,8 @@ from django.utils import timezone
 from documents.fetching.models import Lookup
 
 # Each wait doubles while the outcome stays the same. Outages pass in minutes; embargoes and indexing take weeks.
-FIRST_WAIT = {Lookup.State.FAILED: timedelta(minutes=5), Lookup.State.ABSENT: timedelta(days=2)}
-LONGEST_WAIT = {Lookup.State.FAILED: timedelta(hours=12), Lookup.State.ABSENT: timedelta(days=60)}
+AFTER_A_FAILURE = timedelta(minutes=5), timedelta(hours=12)  # the first wait and the longest
+AFTER_A_MISS = timedelta(days=2), timedelta(days=60)
 # A record is fetched again to learn of retractions, and of a PMCID that came later.
 REFRESH_RECORD_AFTER = timedelta(days=30)
 MAX_DOUBLINGS = 10
@@ -44,16 +44,23 @@ def conclude(outcomes: Iterable[tuple[Lookup, str, str]]) -> None:
     alike = defaultdict(list)
     for lookup, state, reason in outcomes:
         misses = min(lookup.misses + 1, MAX_DOUBLINGS) if state == lookup.state else 0
-        alike[lookup.want, state, reason, misses].append(lookup.pk)
-    for (what, state, reason, misses), ids in alike.items():
+        alike[lookup.want, state, reason, misses, lookup.is_known, lookup.successor].append(lookup.pk)
+    for (what, state, reason, misses, was_found, successor), ids in alike.items():
         wait = _wait(what, Lookup.State(state), misses)
         due_at = timezone.now() + wait if wait else None
         Lookup.objects.filter(pk__in=ids).update(
-            state=state, reason=reason, misses=misses, due_at=due_at, awaited=False
+            state=state,
+            reason=reason,
+            misses=misses,
+            due_at=due_at,
+            awaited=False,
+            was_found=was_found,
+            successor=successor,
         )
 
 
 def _wait(what: str, state: Lookup.State, misses: int) -> timedelta | None:
     if state == Lookup.State.FOUND:
         return REFRESH_RECORD_AFTER if what == Lookup.Want.RECORD else None
-    return min(FIRST_WAIT[state] * 2**misses, LONGEST_WAIT[state])
+    first, longest = AFTER_A_FAILURE if state == Lookup.State.FAILED else AFTER_A_MISS
+    return min(first * 2**misses, longest)

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from django.db import transaction
 
-from documents.fetching import answers, schedule
+from documents.fetching import answers, retired, schedule
 from documents.fetching.answers import Answer
 from documents.fetching.models import Lookup
 from documents.identity.catalogue import Catalogue
@@ -28,6 +28,7 @@ NO_ENTITIES = "Not available: PubTator does not know it yet."
 
 def fetch_records(lookups: Sequence[Lookup]) -> None:
     asked = answers.records(identifier for lookup in lookups for identifier in _identifiers(lookup))
+    successors = retired.successors(lookups, asked)
     with changing_identities():
         current = _still_there(lookups)
         replies = {lookup: _best_record(lookup, asked) for lookup in current}
@@ -41,7 +42,12 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
                 for flag in FLAGS:
                     catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
         save_catalogue(catalogue)
-        schedule.conclude(_outcome(lookup, *replies[lookup]) for lookup in current)
+        schedule.conclude(
+            _retirement(lookup, successors[lookup.pk])
+            if lookup.pk in successors
+            else _outcome(lookup, *replies[lookup])
+            for lookup in current
+        )
         _want_the_rest(list(found))
         update_states([lookup.paper_id for lookup in current])
 
@@ -49,16 +55,17 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
 def fetch_full_texts(lookups: Sequence[Lookup]) -> None:
     for asked in lookups:
         paper = asked.paper
-        answer = Answer[FullText]() if paper.has_pdf or not paper.pmcid else answers.full_text(paper.pmcid)
+        is_needed = paper.pmcid and not paper.has_pdf
+        answer = answers.full_text(paper.pmcid) if paper.pmcid and is_needed else Answer[FullText]()
         stored = _stored(answer.value) if answer.value else None
         with changing_identities():
             for lookup in _still_there([asked]):
                 if answer.value and stored:
                     add_file(f"{paper.pmcid}{PurePosixPath(stored.content).suffix}", stored, lookup.paper)
-                    schedule.conclude([(lookup, Lookup.State.FOUND, _credit(answer.value))])
+                    schedule.conclude([_received(lookup, answer.value, answer.failure)])
                 else:
                     lock_papers([lookup.paper_id])
-                    schedule.conclude([_outcome(lookup, answer, NO_FULL_TEXT)])
+                    schedule.conclude([_outcome(lookup, answer, NO_FULL_TEXT if is_needed else "")])
                 update_states([lookup.paper_id])
 
 
@@ -116,6 +123,13 @@ def _outcome(lookup: Lookup, answer: Answer, absence: str) -> tuple[Lookup, str,
     return lookup, Lookup.State.ABSENT, absence
 
 
+def _retirement(lookup: Lookup, successor: Answer[str]) -> tuple[Lookup, str, str]:
+    if successor.value is None:
+        return _outcome(lookup, successor, "")
+    lookup.successor = successor.value
+    return lookup, Lookup.State.RETIRED, retired.reason(lookup)
+
+
 def _want_the_rest(found: Sequence[Lookup]) -> None:
     """Only now that the identifiers are known to be the paper's own."""
     lacking_pdf = [lookup for lookup in found if lookup.paper.pmcid and not lookup.paper.file_name]
@@ -131,6 +145,13 @@ def _stored(text: FullText) -> Stored:
     return store_article(text.jats, PaperFile.Kind.JATS, text.images)
 
 
-def _credit(text: FullText) -> str:
+def _received(lookup: Lookup, text: FullText, failure: str) -> tuple[Lookup, str, str]:
     source = "the U.S. National Library of Medicine" if text.source == "PMC" else text.source
-    return f"Full text courtesy of {source}. Licence: {text.licence or 'not stated'}."
+    credit = f"Full text courtesy of {source}. Licence: {text.licence or 'not stated'}."
+    if failure:
+        return (
+            lookup,
+            Lookup.State.FAILED,
+            f"Could not ask for its images: {failure} They will be asked for again. {credit}",
+        )
+    return lookup, Lookup.State.FOUND, credit

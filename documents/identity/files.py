@@ -37,8 +37,17 @@ def known_copy(stored: Stored, paper: Paper | None) -> PaperFile | None:
 
 def create_file(name: str, stored: Stored, paper: Paper) -> PaperFile:
     file = PaperFile.objects.create(paper=paper, kind=stored.kind, name=tidy(name)[-255:], content=stored.content)
-    FileImage.objects.bulk_create(FileImage(file=file, name=key, content=at) for key, at in stored.images.items())
+    add_images(file, stored)
     return file
+
+
+def add_images(file: PaperFile, stored: Stored) -> bool:
+    """Says whether any is new to the file. They come later than their JATS if fetching them failed at first."""
+    names = stored.images.keys() - set(file.images.values_list("name", flat=True)) if stored.images else set()
+    FileImage.objects.bulk_create(
+        FileImage(file=file, name=name, content=stored.images[name]) for name in sorted(names)
+    )
+    return bool(names)
 
 
 def inherit_copy(stored: Stored, paper: Paper) -> PaperFile | None:

@@ -44,7 +44,8 @@ EXPECTED = {
     ("curator", "curator"): """
         bulk undo-act hand-on bulk-tag paper-curation send-paper
         review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
-        intake:attach-file intake:retry-paper intake:remove-paper intake:bring-back intake:merge intake:tell-apart
+        intake:attach-file intake:retry-paper intake:replace-pmid
+        intake:remove-paper intake:bring-back intake:merge intake:tell-apart
         intake:undo-merge intake:remove-file intake:restore-file
         intake:import intake:needs-pdf intake:duplicates intake:removed
         intake:api-imports-list intake:api-imports-detail intake:api-imports-columns

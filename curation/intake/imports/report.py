@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.template.defaultfilters import pluralize
 
 from classification.models import Person
 from curation.intake.imports.undoing import withdraw_import
@@ -57,6 +58,25 @@ def is_finished(this_import: Import) -> bool:
         return not withdraw_import.jobs(this_import.pk).unfinished().exists()
     # Reading leads to fetching and fetching to reading, so one look at each could fall between the two.
     return not (is_fetching(this_import) or is_reading(this_import) or is_fetching(this_import))
+
+
+def unanswered(this_import: Import) -> QuerySet[Lookup]:
+    """The records and full texts that are still to come. The import does not wait for these."""
+    open_states = [Lookup.State.WAITING, Lookup.State.FAILED]
+    return lookups_of(this_import).filter(state__in=open_states, was_found=False).exclude(want=Lookup.Want.ENTITIES)
+
+
+def still_to_come(this_import: Import) -> str:
+    counts = dict(unanswered(this_import).values_list("state").annotate(Count("paper", distinct=True)))
+    sentences = {
+        Lookup.State.FAILED: "PubMed or PMC could not be asked about {}, and will be asked again.",
+        Lookup.State.WAITING: "Records and figures for {} will be fetched in the background.",
+    }
+    return " ".join(
+        text.format(f"{counts[state]:,} paper{pluralize(counts[state])}")
+        for state, text in sentences.items()
+        if state in counts
+    )
 
 
 def has_failures(this_import: Import) -> bool:

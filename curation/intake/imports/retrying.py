@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from curation.intake.imports.report import unanswered
 from curation.intake.imports.sources import resume_source
 from curation.intake.models import Import, Source
 from documents.fetching import schedule
@@ -18,6 +19,9 @@ from jobs.models import Priority
 def retry_import(this_import: Import) -> None:
     for source in this_import.sources.filter(state=Source.State.FAILED):
         resume_source(source)
+    retry_papers(
+        Paper.objects.filter(pk__in=unanswered(this_import).values("paper")).exclude(state=Paper.State.ATTENTION)
+    )
     retry_papers(Paper.objects.filter(pk__in=this_import.rows.values("paper"), state=Paper.State.ATTENTION))
 
 

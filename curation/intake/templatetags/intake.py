@@ -22,3 +22,21 @@ def paper_files(context: template.RequestContext, topic: Topic, paper: Paper) ->
         "can_retry": paper.state == Paper.State.ATTENTION or any(one.state != Lookup.State.FOUND for one in lookups),
         "may_change": topic.may_be_curated_by(context.request.user),
     }
+
+
+@register.filter
+def why_no_pdf(paper: Paper) -> str:
+    """Only what a service has said, or that it has not been asked. Prefetch the paper's lookups."""
+    lookups = {lookup.want: lookup for lookup in paper.lookups.all()}
+    text, record = lookups.get(Lookup.Want.FULL_TEXT), lookups.get(Lookup.Want.RECORD)
+    if paper.file_name and not (text and text.state == Lookup.State.FAILED):
+        return "Captions only"
+    if text:
+        return text.reason or Lookup.State.WAITING.label
+    if record is None:
+        return "It has no identifier by which to ask PMC"
+    return (
+        "Its record names no copy in PMC"
+        if record.state == Lookup.State.FOUND
+        else record.reason or Lookup.State.WAITING.label
+    )

@@ -82,6 +82,7 @@ def import_report(request: HttpRequest, topic: Topic, import_id: int) -> HttpRes
         "import": this_import,
         "is_finished": is_finished,
         "warning": report.mismatch_warning(this_import) if is_finished else "",
+        "still_to_come": report.still_to_come(this_import) if is_finished and not this_import.undone_at else "",
         "status": status,
         "total": sum(counts.values()),
         "settled": sum(counts.values()) - counts[Status.WORKING],

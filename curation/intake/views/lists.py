@@ -14,7 +14,6 @@ from curation.intake.merging.duplicates import likely_duplicates, refresh_duplic
 from curation.intake.models import Merge, Removal, Row
 from curation.intake.removing import removed_papers
 from curation.visibility import imports_seen_by
-from documents.fetching.models import Lookup
 from documents.models import Paper
 
 PAPERS_A_PAGE = 50
@@ -42,7 +41,7 @@ def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
         request,
         topic,
         "attention",
-        memberships.select_related("paper").order_by("-paper"),
+        memberships.select_related("paper").prefetch_related("paper__lookups").order_by("-paper"),
         imports=imports[:RECENT_IMPORTS],
     )
 
@@ -61,8 +60,9 @@ def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
             .exclude(decision=Verdict.IRRELEVANT)
             .order_by("prediction__sort_key")
         )
-    asked = Prefetch("paper__lookups", Lookup.objects.filter(want=Lookup.Want.FULL_TEXT), to_attr="full_text")
-    return _list(request, topic, "needs_pdf", memberships.prefetch_related("prediction", asked), is_blind=is_blind)
+    return _list(
+        request, topic, "needs_pdf", memberships.prefetch_related("prediction", "paper__lookups"), is_blind=is_blind
+    )
 
 
 @topic_view("curator")

@@ -11,7 +11,7 @@ from classification.topics.access import topic_view
 from curation.intake import removing
 from curation.intake.attaching import attach, set_removed
 from curation.intake.imports.retrying import retry_papers
-from curation.intake.merging import duplicates, merges
+from curation.intake.merging import duplicates, merges, succession
 from curation.intake.models import Merge
 from documents.models import Paper, PaperFile
 from documents.sources.records import UnreadableFile
@@ -88,6 +88,17 @@ def merge(request: HttpRequest, topic: Topic, paper_id: int, other_id: int) -> H
     except merges.CannotMerge as error:
         return _back(request, topic, str(error), messages.ERROR)
     return _back(request, topic, "They are now one paper, with the decisions of both.")
+
+
+@require_POST
+@topic_view("curator")
+def replace_pmid(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
+    try:
+        succession.replace_retired_pmid(paper_in(topic, paper_id).pk, request.user)
+    except merges.CannotMerge as error:
+        return _back(request, topic, str(error), messages.ERROR)
+    messages.success(request, "The retired PMID is gone from the paper, though a sheet that has it will still find it.")
+    return redirect("intake:attention", topic.pk)
 
 
 @require_POST

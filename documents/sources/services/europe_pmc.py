@@ -1,6 +1,7 @@
 """Europe PMC: the second source of records, preprints included, and of open-access JATS with its images."""
 
 import io
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,12 +12,13 @@ from documents.sources.flags import flags_for
 from documents.sources.identifiers import KINDS, Kind
 from documents.sources.records import Record, terms_in
 from documents.sources.services.full_text import FullText, figure_files
-from documents.sources.services.transport import Reply, Service
+from documents.sources.services.transport import CouldNotAsk, Reply, Service
 from jobs.chunks import chunks
 
 SOURCE = "Europe PMC"
 QUERY = {"pmid": "(EXT_ID:{} AND SRC:MED)", "pmcid": "PMCID:{}", "doi": 'DOI:"{}"'}
 IDS_PER_SEARCH = 20  # the query travels in the address
+ERROR_BEAN = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:[\w.-]+:)?errorBean\b")  # its way to say that it has none
 
 
 def fetch(service: Service, kind: Kind, values: Sequence[str]) -> dict[str, Record]:
@@ -34,8 +36,12 @@ def full_text(service: Service, pmcid: str) -> FullText | None:
     jats = service.ask(f"{pmcid}/fullTextXML", _read_jats)
     if not jats:
         return None
-    images = service.ask(f"{pmcid}/supplementaryFiles", lambda reply: _read_images(reply, jats))
-    return FullText(SOURCE, hit.get("license", "").upper(), jats=jats, images=images)
+    text = FullText(SOURCE, hit.get("license", "").upper(), jats=jats)
+    try:
+        text.images = service.aside().ask(f"{pmcid}/supplementaryFiles", lambda reply: _read_images(reply, jats))
+    except CouldNotAsk as error:
+        text.failure = str(error)
+    return text
 
 
 def _search(service: Service, kind: Kind, values: Sequence[str]) -> list[dict[str, Any]]:
@@ -48,13 +54,14 @@ def _read_hits(reply: Reply) -> list[dict[str, Any]]:
 
 
 def _read_jats(reply: Reply) -> bytes:
-    if reply.status == 404 or reply.xml("article", "errorBean").tag == "errorBean":
+    if reply.status == 404 or ERROR_BEAN.match(reply.body):
         return b""
+    reply.xml("article")
     return reply.body
 
 
 def _read_images(reply: Reply, jats: bytes) -> dict[str, bytes]:
-    if reply.status == 404 or b"<errorBean>" in reply.body[:200]:
+    if reply.status == 404 or ERROR_BEAN.match(reply.body):
         return {}
     files = {PurePosixPath(member.name).name: member.data for member in unzip(io.BytesIO(reply.body)) if member.data}
     return {name: files[name] for name in figure_files(jats, files)}

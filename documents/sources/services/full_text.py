@@ -16,6 +16,7 @@ class FullText:
     pdf: bytes = b""
     jats: bytes = b""
     images: dict[str, bytes] = field(default_factory=dict)  # by file name
+    failure: str = ""  # why the images could not be had, which is no reason to drop the captions
 
 
 def figure_files(jats: bytes, names: Iterable[str]) -> list[str]:

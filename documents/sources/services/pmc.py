@@ -20,17 +20,22 @@ class Version:
     media_urls: list[str]
 
 
-def full_text(service: Service, pmcid: str) -> FullText | None:
+def full_text(service: Service, pmcid: str, prefers_pdf: bool = True) -> FullText | None:
     """The PDF, or else the JATS with whatever figure images there are. None if the bucket lacks the article."""
     version = best_version(service, pmcid)
     if version is None or not (version.pdf_url or version.xml_url):
         return None
-    if version.pdf_url:
+    if version.pdf_url and (prefers_pdf or not version.xml_url):
         return FullText(SOURCE, version.licence, pdf=_download(service, version.pdf_url))
-    jats = _download(service, version.xml_url)
+    text = FullText(SOURCE, version.licence, jats=_download(service, version.xml_url))
     media = {_key(url).rpartition("/")[2]: url for url in version.media_urls}
-    images = {name: _download(service, media[name]) for name in figure_files(jats, media)}
-    return FullText(SOURCE, version.licence, jats=jats, images=images)
+    aside = service.aside()
+    for name in figure_files(text.jats, media):
+        try:
+            text.images[name] = _download(aside, media[name])
+        except CouldNotAsk as error:
+            text.failure = str(error)
+    return text
 
 
 def best_version(service: Service, pmcid: str) -> Version | None:

@@ -1,5 +1,6 @@
 """PubMed, through NCBI's E-utilities. Requests are POSTed, which keeps the key out of addresses and so out of logs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -15,6 +16,7 @@ DOIS_PER_SEARCH = 50
 REACHABLE_HITS = 9_999
 # More than this is a mistake in the query rather than a reading list.
 MAX_HITS = 200_000
+OUR_DATES = re.compile(r" AND \d{4}/\d\d/\d\d:\d{4}/\d\d/\d\d\[Date - Create\]$")  # as PubMed words them
 
 
 class BadQuery(ValueError):
@@ -53,9 +55,12 @@ def search(service: Service, term: str, **options: str | int) -> Search:
 
 
 def search_entered(service: Service, term: str, first: date, last: date) -> Search:
-    """Every hit that entered PubMed on or between two days, however many there are."""
-    days = {"mindate": f"{first:%Y/%m/%d}", "maxdate": f"{last:%Y/%m/%d}"}
-    hits = search(service, term, retmax=REACHABLE_HITS, datetype="edat", **days)
+    """Every hit that entered PubMed on or between two days, however many there are.
+
+    By the create date: the entry date of a record that comes over a year late is set back to its publication.
+    """
+    hits = search(service, f'({term}) AND ("{first:%Y/%m/%d}"[crdt] : "{last:%Y/%m/%d}"[crdt])', retmax=REACHABLE_HITS)
+    hits.translation = OUR_DATES.sub("", hits.translation)
     if hits.count > MAX_HITS:
         raise BadQuery(f"The query finds {hits.count:,} papers, and the limit is {MAX_HITS:,}. Narrow it or its dates.")
     if hits.count <= REACHABLE_HITS:

@@ -1,10 +1,11 @@
 """PubTator3's mentions of genes, diseases, chemicals, species, cell lines and variants."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from documents.sources.records import tidy
-from documents.sources.services.transport import Reply, Service
+from documents.sources.services.transport import CouldNotAsk, Reply, Service
 from jobs.chunks import chunks
 
 Entities = list[tuple[str, str]]  # mention and type
@@ -17,11 +18,17 @@ SECTIONS = (None, "TITLE", "ABSTRACT", "FIG")  # what is classified; an abstract
 def entities(service: Service, pmids: Sequence[str], with_captions: Sequence[str] = ()) -> dict[str, Entities]:
     """The mentions in each paper that PubTator knows. `with_captions` are those whose full text it may have."""
     found: dict[str, Entities] = {}
+    aside = service.aside()
     for batch in chunks(with_captions, FULL_TEXTS_PER_REQUEST):
-        found |= service.ask("publications/export/biocjson", _read, pmids=",".join(batch), full="true")
+        with suppress(CouldNotAsk):  # their abstracts are asked for instead
+            found |= mentions_in(aside, batch, full="true")
     for batch in chunks([pmid for pmid in pmids if pmid not in found], ABSTRACTS_PER_REQUEST):
-        found |= service.ask("publications/export/biocjson", _read, pmids=",".join(batch))
+        found |= mentions_in(service, batch)
     return found
+
+
+def mentions_in(service: Service, pmids: Sequence[str], **options: Any) -> dict[str, Entities]:
+    return service.ask("publications/export/biocjson", _read, pmids=",".join(pmids), **options)
 
 
 def _read(reply: Reply) -> dict[str, Entities]:

@@ -3,12 +3,13 @@
 import json
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 import requests
 import tenacity
 from lxml import etree
+from urllib3.exceptions import ProtocolError
 
 from documents.sources.content import MAX_FILE_BYTES, xml_tree
 
@@ -84,6 +85,10 @@ class Service:
             self._outage, self._rests_until = str(outage), time.monotonic() + max(REST_SECONDS, outage.retry_after)
             raise
 
+    def aside(self) -> "Service":
+        """For a question that we can do without, whose failure should not keep the next from being asked."""
+        return replace(self)
+
     def _pause(self, state: tenacity.RetryCallState) -> float:
         backoff = min(self.backoff_seconds * 2 ** (state.attempt_number - 1), LONGEST_BACKOFF_SECONDS)
         return max(backoff, _failure(state).retry_after)
@@ -106,16 +111,24 @@ class Service:
                     raise Outage(message, retry_after=int(pause) if pause.isdecimal() else 0)
                 return Reply(response.status_code, self._body(response))
         except requests.RequestException as error:
+            if isinstance(next(iter(error.args), None), ProtocolError):  # it was reached, and hung up
+                raise self._cut_off() from None
             message = f"{self.name} could not be reached ({type(error).__name__})."
             raise Outage(message, ATTEMPTS_WHEN_UNREACHABLE) from None
 
     def _body(self, response: requests.Response) -> bytes:
         body = bytearray()
-        for part in response.iter_content(2**16):
-            body += part
-            if len(body) > MAX_FILE_BYTES:
-                raise CouldNotAsk(f"{self.name} sent more than {MAX_FILE_BYTES // 2**20} MB.", attempts=1)
+        try:
+            for part in response.iter_content(2**16):
+                body += part
+                if len(body) > MAX_FILE_BYTES:
+                    raise CouldNotAsk(f"{self.name} sent more than {MAX_FILE_BYTES // 2**20} MB.", attempts=1)
+        except requests.RequestException:
+            raise self._cut_off() from None
         return bytes(body)
+
+    def _cut_off(self) -> CouldNotAsk:
+        return CouldNotAsk(f"{self.name}'s reply was cut off.")
 
     def _read(self, reply: Reply, read: Callable[[Reply], T]) -> T:
         try:

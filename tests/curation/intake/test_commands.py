@@ -3,6 +3,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from classification.models import Topic
+from documents.fetching.management.commands.check_services import KNOWN_PAPER
 from tests.curation.intake.reading import decisions
 from tests.literature import Article
 from tests.pdfs import make_pdf
@@ -48,8 +49,34 @@ def test_a_pmid_whose_record_has_another_title_is_pointed_out(topic, tmp_path, l
         assert "PubMed has another title for 1 of these papers" in said and "PMID 1." in said
 
 
-def test_check_services_names_the_one_that_fails(literature, capsys):
-    literature.down = {"pubtator"}
-    with pytest.raises(CommandError, match="1 of 6"):
+@pytest.fixture
+def known_paper(literature):
+    jats = b'<article><fig><graphic href="g1"/></fig></article>'
+    files = {"article.xml": jats, "g1.jpg": b"image"}
+    pmid, pmcid, doi = KNOWN_PAPER
+    paper = Article(pmid, "Known", doi=doi, pmcid=pmcid, entities=[("cancer", "Disease")], in_europe=files)
+    paper.files = files | {"article.pdf": b"%PDF-1.7"}
+    literature.articles = [paper]
+    return paper
+
+
+def test_check_services_passes_when_every_route_gives_the_known_paper(known_paper, literature, capsys):
+    call_command("check_services")
+    assert capsys.readouterr().out.count("ok  ") == 12
+    assert any("article.pdf" in address for address, _ in literature.requests)
+
+
+def test_check_services_fails_on_empty_answers(literature):
+    with pytest.raises(CommandError, match="12 of 12"):
         call_command("check_services")
-    assert "FAILED  PubTator" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("address", "named"),
+    [("article.pdf", "PMC, PDF"), ("supplementaryFiles", "Europe PMC, JATS"), ("full=true", "PubTator, full text")],
+)
+def test_check_services_names_the_route_that_fails(known_paper, literature, capsys, address, named):
+    literature.broken = {address: (403, "Forbidden")}
+    with pytest.raises(CommandError, match="1 of 12"):
+        call_command("check_services")
+    assert f"FAILED  {named}" in capsys.readouterr().out

@@ -2,6 +2,7 @@ import io
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
@@ -9,7 +10,7 @@ from curation.intake.imports.retrying import retry_import
 from documents.fetching import services
 from documents.fetching.models import Lookup, Turn
 from documents.models import Paper
-from tests.curation.intake.reading import counts, the_paper
+from tests.curation.intake.reading import counts, decisions, the_paper
 from tests.literature import Article
 from tests.pdfs import TITLE, make_pdf
 
@@ -113,3 +114,87 @@ def test_all_workers_book_their_turns_in_one_row(db, monkeypatch):
     services.services().pubtator.wait_for_turn()
     assert (Turn.objects.get().free_at - booked).total_seconds() == pytest.approx(2 / 3, abs=0.001)
     assert min(pauses) > 3000
+
+
+def test_europe_pmc_stands_in_for_pubmed_and_pmc(add, topic, literature):
+    files = {"article.xml": JATS, "gr1.webp": webp()}
+    literature.articles = [Article("1", "A <i>paper</i>", pmcid="PMC1", in_europe=files)]
+    literature.down = EVERYTHING - {"europepmc"}
+    assert counts(add("1")) == {"added": 1}
+    paper = the_paper(topic)
+    assert paper.title == "A paper" and paper.figure_words
+    assert "Europe PMC" in paper.lookups.get(want="full_text", state="found").reason
+
+
+def test_captions_are_kept_where_europe_pmc_says_that_it_has_no_images(add, topic, literature):
+    literature.articles = [Article("1", "A paper", pmcid="PMC1", in_europe={"article.xml": JATS})]
+    add("1")
+    assert "Sox9" in the_paper(topic).captions and Lookup.objects.get(want="full_text").state == "found"
+
+
+@pytest.mark.parametrize(("where", "address"), [("in_europe", "supplementaryFiles"), ("files", "gr1.webp")])
+def test_images_that_fail_cost_no_captions_and_come_later(add, later, topic, literature, where, address):
+    literature.articles = [Article("1", "A paper", pmcid="PMC1", **{where: {"article.xml": JATS, "gr1.webp": webp()}})]
+    literature.broken = {address: (500, "Broken")}
+    add("1")
+    assert "Sox9" in the_paper(topic).captions and not the_paper(topic).figure_words
+    literature.broken = {}
+    later()
+    assert the_paper(topic).figure_words and the_paper(topic).files.count() == 1
+
+
+def test_after_an_outage_no_page_claims_what_was_never_asked(add, work, topic, literature, client_for):
+    literature.articles = [Article("1", "A paper", pmcid="PMC1", files={"article.xml": JATS, "gr1.webp": webp()})]
+    literature.down = EVERYTHING
+    this_import, client = add(b"pmid,title,abstract\n1,A paper,An abstract."), client_for("curator")
+    report = reverse("intake:import", args=[topic.pk, this_import.pk])
+    assert "Finished" not in (page := client.get(report).text) and "could not be asked about 1 paper" in page
+    assert "Could not ask" in (page := client.get(reverse("intake:needs-pdf", args=[topic.pk])).text)
+    assert "copy in PMC" not in page
+    literature.down = set()
+    client.post(reverse("intake:retry-import", args=[topic.pk, this_import.pk]))
+    work()
+    assert "Finished" in client.get(report).text and the_paper(topic).figure_words
+
+
+@pytest.mark.parametrize(("title", "pmid"), [("Sox9 patterns the limb", "1234567"), ("Wear of bridge decks", None)])
+def test_a_number_from_an_unnamed_database_is_a_pmid_only_if_the_titles_agree(add, topic, literature, title, pmid):
+    literature.articles = [Article("1234567", "Sox9 patterns the limb")]
+    this_import = add(f"TY  - JOUR\nAN  - 1234567\nTI  - {title}\nAB  - Its own.\nER  - ".encode())
+    assert (the_paper(topic).pmid, the_paper(topic).title, counts(this_import)) == (pmid, title, {"added": 1})
+
+
+KINASE = "A kinase that times cell division in yeast"
+
+
+@pytest.mark.parametrize("doi", ["10.1000/a", ""], ids=["by DOI", "by title"])
+@pytest.mark.parametrize("is_here", [False, True], ids=["new", "here too"])
+def test_a_retired_pmid_is_reported_and_its_successor_offered(
+    add, later, work, topic, literature, client_for, doi, is_here
+):
+    literature.articles = [Article("3", KINASE, doi=doi)]
+    add("3", label="relevant")
+    literature.articles, literature.down = [Article("4", KINASE, doi=doi)], EVERYTHING
+    later()
+    assert not the_paper(topic).problem  # an outage retires nothing
+    literature.down = set()
+    later()
+    paper, client = the_paper(topic), client_for("curator")
+    page = client.get(reverse("intake:attention", args=[topic.pk])).text
+    assert "PMID 3 is retired" in page and "Use PMID 4" in page and paper.pmid == "3" and paper.is_scorable
+    if is_here:
+        add("4")
+    client.post(reverse("intake:replace-pmid", args=[topic.pk, paper.pk]))
+    work()
+    assert counts(add("3")) == {"already_here": 1}
+    assert decisions(topic) == {"4": "relevant"} and not the_paper(topic).problem
+
+
+def test_a_retired_pmid_without_a_successor_can_be_dropped(add, later, topic, literature, client_for):
+    literature.articles = [Article("3", KINASE)]
+    add("3")
+    literature.articles = []
+    later()
+    assert the_paper(topic).problem == "PMID 3 is retired: PubMed no longer has it."
+    client_for("curator").post(reverse("intake:replace-pmid", args=[topic.pk, the_paper(topic).pk]))
+    assert (the_paper(topic).pmid, the_paper(topic).state) == (None, "ready")

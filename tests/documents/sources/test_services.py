@@ -122,3 +122,18 @@ def test_pubtator_is_asked_again_for_abstracts_where_it_has_no_full_text(literat
     literature.articles = [Article("1", "Paper", entities=[("Sox9", "Gene")])]
     literature.scripted = [(400, '{"detail":"Could not retrieve publications"}')]
     assert pubtator.entities(service("pubtator"), ["1", "2"], with_captions=["1"]) == {"1": [("Sox9", "Gene")]}
+
+
+def test_a_failing_full_text_costs_pubtator_no_abstract(literature, service):
+    literature.articles = [Article(pmid, "Paper", entities=[("Sox9", "Gene")]) for pmid in "12"]
+    literature.broken = {"full=true": (502, "Bad gateway")}
+    assert list(pubtator.entities(service("pubtator"), ["1", "2"], with_captions=["1"])) == ["1", "2"]
+
+
+def test_a_reply_that_is_cut_off_is_asked_for_again_and_is_no_outage(literature, service):
+    literature.articles = [Article("1", "Paper")]
+    cut_off, eutils = (200, "<PubmedArticleSet>", ("Content-Length", "5000")), service("eutils")
+    literature.scripted = [cut_off] * (2 * ATTEMPTS - 1)
+    with pytest.raises(CouldNotAsk, match="cut off"):
+        pubmed.fetch(eutils, ["1"])
+    assert list(pubmed.fetch(eutils, ["1"])) == ["1"]

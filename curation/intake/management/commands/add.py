@@ -16,7 +16,6 @@ from curation.intake.imports import report
 from curation.intake.imports.importing import Intake, create_imports, name_for
 from curation.intake.imports.labelling import REPLACES_IMPORT
 from curation.intake.models import Import, Status
-from documents.fetching.models import Lookup
 from documents.fetching.tasks import start_lookups
 from documents.sources.archives import files_under
 from documents.sources.dates import DATE_ORDERS
@@ -162,14 +161,8 @@ class Command(DatabaseCommand):
             self.say(f"{shared:,} records share their DOI with another title, and are kept as papers of their own.")
         if warning := report.mismatch_warning(this_import):
             self.say(warning)
-        if (
-            failed := report.lookups_of(this_import)
-            .filter(state=Lookup.State.FAILED)
-            .values("paper")
-            .distinct()
-            .count()
-        ):
-            self.say(f"PubMed or PMC could not be asked about {failed:,} papers, and will be asked again.")
+        if pending := report.still_to_come(this_import):
+            self.say(pending)
         self.say(
             f"{counts[Status.ADDED]:,} added, {counts[Status.ALREADY_HERE]:,} already here, "
             f"{counts[Status.ATTENTION]:,} need attention."
