@@ -72,6 +72,16 @@ class Import(models.Model):
         return self.user_id == user.pk or user.has_perm("role.admin")
 
 
+class QueryRun(models.Model):
+    """One search that succeeded."""
+
+    query = models.ForeignKey(SavedQuery, models.CASCADE, related_name="runs")
+    ran_at = models.DateTimeField(default=timezone.now)
+    hits = models.IntegerField()
+    new_hits = models.IntegerField(help_text="Those that the query's own topic had never held")
+    in_import = models.ForeignKey(Import, models.PROTECT, null=True, related_name="+", help_text="Of the new hits")
+
+
 class Source(models.Model):
     """A file or pasted text that lists papers, or a zip until it is unpacked."""
 

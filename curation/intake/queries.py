@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from classification.models import Topic
 from curation.intake.imports.importing import Intake
-from curation.intake.models import SavedQuery
+from curation.intake.models import Import, QueryRun, SavedQuery
 from documents.fetching.services import services
 from documents.identity.models import Alias
 from documents.sources.records import tidy
@@ -21,12 +21,17 @@ from jobs.registry import job
 # PubMed maps most terms to MeSH, which is assigned weeks after a paper enters, so each run looks this far back again.
 OVERLAP = timedelta(days=90)
 RETRY_AFTER = timedelta(hours=1)
+SHOWN_RUNS = 14  # a fortnight of daily ones; the imports of earlier ones stay under Add papers
 
 
 @job(Queue.FETCH, every=timedelta(minutes=10))
 def start_due_queries() -> None:
     for query in SavedQuery.objects.filter(active=True, topic__archived=False, due_at__lte=timezone.now()):
         run_query.enqueue(query.pk)
+
+
+def latest_runs(query: SavedQuery) -> list[QueryRun]:
+    return list(query.runs.order_by("-pk")[:SHOWN_RUNS])
 
 
 def run_soon(query: SavedQuery) -> None:
@@ -75,16 +80,18 @@ def run_query(query_id: int) -> None:
             error="",
         )
         if still_the_same:
-            _import_hits(query, new)
+            query.runs.create(hits=hits.count, new_hits=len(new[query.topic]), in_import=_import_hits(query, new))
 
 
-def _import_hits(query: SavedQuery, new: dict[Topic, list[str]]) -> None:
+def _import_hits(query: SavedQuery, new: dict[Topic, list[str]]) -> Import | None:
+    """Gives the import of the query's own topic, if it gained any."""
     own = None
     for topic, pmids in new.items():
         if pmids:
             this_import = topic.imports.create(name=tidy(f"PubMed: {query.term}")[:255], came_with=own)
             Intake(this_import).add_text("\n".join(pmids), name="PubMed's hits")
             own = this_import if topic == query.topic else own
+    return own
 
 
 def _not_yet_seen(topic: Topic, pmids: list[str]) -> list[str]:

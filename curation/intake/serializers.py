@@ -2,11 +2,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from classification.models import Topic, Verdict
 from curation.intake.imports import report
-from curation.intake.models import Import, Merge, Row, SavedQuery, Source, Status
+from curation.intake.models import Import, Merge, QueryRun, Row, SavedQuery, Source, Status
+from curation.intake.queries import latest_runs
 from curation.visibility import other_topics
 from documents.models import PaperFile
 from documents.sources.dates import DATE_ORDERS
@@ -142,11 +144,22 @@ class MergeSerializer(serializers.ModelSerializer):
         read_only_fields = ["created_at", "undone_at"]
 
 
+class QueryRunSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = QueryRun
+        fields = ["ran_at", "hits", "new_hits", "in_import"]
+
+
 class SavedQuerySerializer(serializers.ModelSerializer):
+    runs = serializers.SerializerMethodField(help_text="The latest first")
     active = serializers.BooleanField(default=True)  # left out of a form, it would count as unticked
     also_to = OtherTopic(many=True, required=False, help_text="Other topics that its papers go to")
 
     class Meta:
         model = SavedQuery
-        read_only_fields = ["searched_until", "ran_at", "hits", "translation", "warnings", "error"]
+        read_only_fields = ["searched_until", "ran_at", "hits", "translation", "warnings", "error", "runs"]
         fields = ["id", "term", "since", "every_days", "active", "also_to", *read_only_fields]
+
+    @extend_schema_field(QueryRunSerializer(many=True))
+    def get_runs(self, query: SavedQuery) -> Any:
+        return QueryRunSerializer(latest_runs(query), many=True).data

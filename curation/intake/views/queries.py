@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from classification.models import Topic
 from classification.topics.access import topic_view
 from curation.intake.models import SavedQuery
-from curation.intake.queries import run_query, run_soon, save_query
+from curation.intake.queries import latest_runs, run_query, run_soon, save_query
 from curation.visibility import other_topics
 
 
@@ -37,8 +37,16 @@ def saved_queries(request: HttpRequest, topic: Topic, query_id: int | None = Non
     if form.is_valid():
         save_query(query, form.cleaned_data.get("also_to"))
         return redirect("intake:queries", topic.pk)
-    queries = [(one, run_query.jobs(one.pk).unfinished().exists()) for one in topic.saved_queries.order_by("pk")]
-    context = {"topic": topic, "form": form, "queries": queries, "any_running": any(running for _, running in queries)}
+    queries = [
+        (one, run_query.jobs(one.pk).unfinished().exists(), latest_runs(one))
+        for one in topic.saved_queries.order_by("pk")
+    ]
+    context = {
+        "topic": topic,
+        "form": form,
+        "queries": queries,
+        "any_running": any(running for _, running, _ in queries),
+    }
     return render(request, "intake/queries.html", context)
 
 

@@ -67,3 +67,33 @@ def test_an_admin_saves_a_query_and_sees_pubmeds_warnings(topic, client_for, wor
     page = client.get(address).text
     assert "mice[mh]" in page and "did not find or use “&lt;b&gt;x”" in page
     assert client_for("curator").get(address).status_code == 403
+
+
+def test_each_run_shows_its_new_hits_with_a_link(topic, query, run_if_due, literature, client_for):
+    for pmids in ("12", "12", "123"):
+        literature.articles = [Article(pmid, "mouse", entered=days_ago(3)) for pmid in pmids]
+        run_if_due(due_at=timezone.now())
+    client, (first, last) = client_for("admin"), topic.imports.order_by("pk")
+    page = client.get(f"/topics/{topic.pk}/queries/").text
+    assert f'import_id={first.pk}">2 new' in page and "none new" in page and f'import_id={last.pk}">1 new' in page
+    runs = client.get(f"/api/topics/{topic.pk}/queries/{query.pk}/").json()["runs"]
+    assert [(run["hits"], run["new_hits"], run["in_import"]) for run in runs] == [
+        (3, 1, last.pk),
+        (2, 0, None),
+        (2, 2, first.pk),
+    ]
+
+
+def test_the_dates_are_those_of_creation_and_bind_the_whole_query(query, run_if_due, literature):
+    run_if_due(term="mouse OR rat", searched_until=days_ago(10))
+    ((_, asked),) = literature.requests
+    first, last = (f"{days_ago(days):%Y/%m/%d}" for days in (100, -1))
+    assert asked["term"] == f'(mouse OR rat) AND ("{first}"[crdt] : "{last}"[crdt])' and "datetype" not in asked
+
+
+def test_a_window_with_too_many_hits_is_split_without_losing_a_day(topic, run_if_due, literature, monkeypatch):
+    monkeypatch.setattr("documents.sources.services.pubmed.REACHABLE_HITS", 2)
+    days = [400, 399, 201, 200, 199, 1, 0, -1]
+    literature.articles = [Article(str(n), "mouse", entered=days_ago(day)) for n, day in enumerate([*days, 401], 1)]
+    run_if_due(active=True)
+    assert sorted(decisions(topic)) == list("12345678")
