@@ -16,7 +16,7 @@ esac
 
 if [ "$TORCH" = cpu ] && [ "$(uname)" = Linux ]; then
     "$python" -m pip install --constraint "$here/constraints.txt" --no-deps --retries 0 --timeout 15 \
-        --index-url "${TORCH_INDEX:-https://download.pytorch.org/whl/cpu}" torch torchvision ||
+        --index-url "${TORCH_INDEX:-https://download.pytorch.org/whl/cpu}" torch torchvision 2>/dev/null ||
         echo "PyTorch's CPU build cannot be had, so the usual one is installed. It is larger, and works the same." >&2
 fi
 "$python" -m pip install --constraint "$here/constraints.txt" --requirement "$here/requirements.txt"

@@ -59,6 +59,17 @@ function beforeSwap(event) {
   } else if ([LOGGED_OUT, UNREACHABLE].includes(toast.querySelector("span").textContent)) toast.hidden = true;
 }
 
+/** Where a phone shows rows as blocks, each cell says which column it is from. */
+function nameCells() {
+  for (const cell of document.querySelectorAll("tbody td:not([colspan], :has(.title, button, .button))")) {
+    const heading = cell.closest("table").tHead?.rows[0].cells[cell.cellIndex];
+    if (heading && cell.textContent.trim() && !heading.querySelector(".visually-hidden")) cell.dataset.column = heading.textContent;
+  }
+}
+
+nameCells();
+document.addEventListener("htmx:afterSwap", nameCells);
+
 // On a phone the menu is one row that scrolls.
 const here = document.querySelector(".sidebar [aria-current]");
 here?.closest(".sidebar").scrollTo({ left: here.offsetLeft + (here.offsetWidth - innerWidth) / 2 });

@@ -1,12 +1,14 @@
 """Driving the site in a real browser."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.factories import PASSWORD
 
+PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -42,3 +44,9 @@ def serious_axe_findings(page):
         for violation in violations
         if violation["impact"] in ("serious", "critical")
     ]
+
+
+def faults_on_a_phone(page):
+    """Overflow, text squeezed into a sliver, and controls that are off the screen or covered. It resizes the page."""
+    page.set_viewport_size(PHONE)
+    return page.evaluate(Path(__file__).with_name("phones.js").read_text())

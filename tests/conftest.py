@@ -54,13 +54,20 @@ def chromium_path():
     return path
 
 
-@pytest.fixture
-def browser(chromium_path, monkeypatch):
+@pytest.fixture(scope="module")
+def chromium(chromium_path):
     from tests.browsing import launched
 
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread
-    with launched(chromium_path) as browser:
+    with pytest.MonkeyPatch.context() as patch, launched(chromium_path) as browser:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread
         yield browser
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 @pytest.fixture

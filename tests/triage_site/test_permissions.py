@@ -106,7 +106,7 @@ def urls(topic):
     train_model(topic.trained_models.create(pk=ID, method="nb", automatic=False).pk)
     make_report(request_report(topic, [Recipe.of("nb")], pk=ID, folds=2, rounds=1).pk)
     Merge.objects.filter(pk=merge(ID, add_paper(topic).paper_id).pk).update(id=ID)
-    topic.imports.create(pk=ID).sources.create(pk=ID, content=store(b"1", ""))
+    topic.imports.create(pk=ID, name="Pasted").sources.create(pk=ID, content=store(b"1", ""))
     topic.saved_queries.create(pk=ID, term="limb")
     PanelModel.objects.create(pk=ID, name="retrained")
     ApiToken.objects.create(pk=ID, user=User.objects.create(pk=ID, username="someone"))
