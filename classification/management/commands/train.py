@@ -12,7 +12,7 @@ from classification.methods.errors import TrainingError
 from classification.methods.evaluation.measures import MEASURES
 from classification.models import Report, Topic, TrainedModel
 from classification.ranking.scoring import ask_for_scores, rescore
-from classification.reports.comparison import verdict
+from classification.reports.comparison import comparison
 from classification.reports.running import make_report
 from jobs.command import DatabaseCommand
 from jobs.models import Job
@@ -75,9 +75,8 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Cut-off for {model.target_recall:.1%} recall: {model.cutoff:.3f}{provisional}.")
 
     def compare(self, report: Report) -> None:
-        first, *others = report.results["methods"]
-        for method in others:
-            self.stdout.write(verdict(method, first))
+        for verdict in comparison(report.results)["verdicts"]:
+            self.stdout.write(verdict)
         for method in report.results["refused"]:
             self.stdout.write(f"{method['title']} could not be tested: {method['problem']}")
 
