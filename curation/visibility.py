@@ -74,6 +74,11 @@ def has_verdict(topic: Topic, user: Person | None, verdict: str) -> Q:
     return Q(pk__in=latest_own_decisions(user).filter(verdict=verdict).values("membership"))
 
 
+def is_history(topic: Topic, user: Person | None) -> Q:
+    """Whether a paper came with its decision, from an import. That too is a colleague's decision."""
+    return Q(pk__in=[]) if is_blind(topic, user) else Q(origin=Origin.IMPORTED)
+
+
 def own_decisions(user: Person) -> Any:
     """The latest first. An import's labels are not the opinion of whoever made the import."""
     own = Decision.objects.not_undone().filter(user=user.pk).exclude(origin=Origin.IMPORTED)

@@ -12,14 +12,15 @@ from classification.models import Membership
 
 
 @contextmanager
-def locked_memberships(membership_ids: Collection[int]) -> Iterator[dict[int, Membership]]:
+def locked_memberships(membership_ids: Collection[int], even_removed: bool = False) -> Iterator[dict[int, Membership]]:
     """A transaction that holds what each membership has become, by the id given. Removed papers are left out."""
     while True:
         with transaction.atomic():
             successors = _successors(membership_ids)
             locked = lock_rows(set(successors.values()))
             if _successors(membership_ids) == successors:
-                yield {pk: locked[now] for pk, now in successors.items() if now in locked and not locked[now].removed}
+                found = {pk: locked[now] for pk, now in successors.items() if now in locked}
+                yield {pk: one for pk, one in found.items() if even_removed or not one.removed}
                 return
             transaction.set_rollback(True)  # lets the locks go: adding to them out of order could deadlock
 

@@ -2,7 +2,7 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from curation.intake import api
-from curation.intake.views import imports, lists, papers, queries
+from curation.intake.views import imports, lists, needs_pdf, papers, queries
 
 app_name = "intake"
 
@@ -14,7 +14,8 @@ pages = [
     path("sources/<int:source_id>/columns/", imports.confirm_columns, name="confirm-columns"),
     path("attention/", lists.attention, name="attention"),
     path("attention/retry/", papers.retry_all, name="retry-all"),
-    path("needs-pdf/", lists.needs_pdf, name="needs-pdf"),
+    path("needs-pdf/", needs_pdf.needs_pdf, name="needs-pdf"),
+    path("needs-pdf.csv", needs_pdf.for_a_librarian, name="needs-pdf-export"),
     path("duplicates/", lists.duplicates, name="duplicates"),
     path("removed/", lists.removed, name="removed"),
     path("papers/<int:paper_id>/attach/", papers.attach_file, name="attach-file"),

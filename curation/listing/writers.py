@@ -25,15 +25,15 @@ RIS_TAGS = {"TI": "title", "JO": "journal", "PY": "year", "AB": "abstract", "DO"
 Record = dict[str, Any]
 
 
-def as_csv(records: Iterable[Record]) -> Iterator[bytes]:
+def as_csv(records: Iterable[Record], columns: Iterable[str] = COLUMNS) -> Iterator[bytes]:
     def encoded(lines: Iterable[Iterable[Any]]) -> bytes:
         text = io.StringIO()
         csv.writer(text).writerows(lines)
         return text.getvalue().encode()
 
-    yield encoded([COLUMNS])
+    yield encoded([columns])
     for some in chunks(records):
-        yield encoded([safe_cell(record[column]) for column in COLUMNS] for record in some)
+        yield encoded([safe_cell(record[column]) for column in columns] for record in some)
 
 
 def as_xlsx(records: Iterable[Record]) -> Iterator[bytes]:

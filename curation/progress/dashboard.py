@@ -13,7 +13,7 @@ from classification.models import FIRM, Decision, Origin, Topic, Verdict
 from classification.topics.access import topic_view
 from curation.listing.filters import undecided_above_cutoff
 from curation.progress.sample import topic_recall
-from curation.visibility import Papers, decision_counts, has_verdict, is_blind
+from curation.visibility import Papers, decision_counts, has_verdict, is_blind, is_history
 
 WEEK = timedelta(weeks=1)
 WEEKS_SHOWN = 12
@@ -47,7 +47,7 @@ def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
 def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
     now = timezone.now()
     starts = [now - weeks * WEEK for weeks in range(WEEKS_SHOWN, 0, -1)]
-    added = weekly(topic.papers, "added_at", starts)
+    added = weekly(topic.papers.exclude(is_history(topic, request.user)), "added_at", starts)
     decided = weekly(topic.papers.exclude(origin=Origin.IMPORTED), "decided_at", starts)
     labels = [f"{timezone.localtime(start + WEEK):%d %b}" for start in starts]
     backlog = topic.papers.filter(has_verdict(topic, request.user, ""))

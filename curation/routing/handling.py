@@ -35,7 +35,7 @@ def set_handling(
     spellings = {typed: spelled(topic, field, typed) for typed in set(values.values())}
     count = 0
     for some in chunks(sorted(values)):
-        with locked_memberships(some) as current:
+        with locked_memberships(some, even_removed=imported) as current:  # an undone import leaves nothing behind
             now = None if imported else timezone.now()
             wanted = {
                 membership: (spellings[values[pk]], (dates or {}).get(pk, now))

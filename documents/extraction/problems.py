@@ -25,7 +25,7 @@ MESSAGES = {
     "timed_out": "Reading was stopped after {} seconds. Print the PDF to a new file and try that.",
     "out_of_memory": "Reading needed too much memory and was stopped. Print the PDF to a new file and try that.",
     "crashed": "The reader crashed on this file. Print the PDF to a new file and try that.",
-    ANOTHER_PAPER: "It seems to be another paper, “{}”, so it was not used. Remove it. If it does belong here, "
+    ANOTHER_PAPER: "It seems to be another paper, “{}”, so it was not used. Remove the file. If it does belong here, "
     "then attach it again as a supplement.",
     "unreadable_file": "The file could not be opened: {}.",
 }

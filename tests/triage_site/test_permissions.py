@@ -47,7 +47,7 @@ EXPECTED = {
         intake:attach-file intake:retry-paper intake:replace-pmid
         intake:remove-paper intake:bring-back intake:merge intake:tell-apart
         intake:undo-merge intake:remove-file intake:restore-file
-        intake:import intake:needs-pdf intake:duplicates intake:removed
+        intake:import intake:needs-pdf intake:needs-pdf-export intake:duplicates intake:removed
         intake:api-imports-list intake:api-imports-detail intake:api-imports-columns
         intake:api-imports-files intake:api-imports-retry intake:api-imports-rows intake:api-imports-undo
         intake:api-paper-files-list intake:api-paper-files-detail intake:api-paper-files-remove

@@ -6,6 +6,7 @@ Each row keeps what it said, so that undoing one import leaves what the others s
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -56,8 +57,10 @@ def record_history(this_import: Import, rows: Sequence[Row], membership_ids: Map
         if (pk, text) not in noted
     )
     # A paper that was decided years ago did not arrive this week.
-    old = {pk: row.sheet_date for pk, own in told.items() for row in own if row.is_new and row.decision}
-    Membership.objects.bulk_update([Membership(pk=pk, added_at=day) for pk, day in old.items() if day], ["added_at"])
+    days = {pk: day for pk, own in told.items() if (day := _first_decided(own))}
+    added = Membership.objects.filter(pk__in=days).values_list("pk", "added_at")
+    old = [Membership(pk=pk, added_at=days[pk]) for pk, day in added if days[pk] < day]
+    Membership.objects.bulk_update(old, ["added_at"])
 
 
 def withdraw_history(this_import: Import) -> None:
@@ -76,9 +79,9 @@ def withdraw_history(this_import: Import) -> None:
             for pk, text in _notes(undone).keys() - _notes(left).keys():
                 Note.objects.filter(membership=pk, text=text, user=None).delete()
             for pk, own in undone.items():
-                if any(row.sheet_date == locked[pk].added_at for row in own):
-                    days = [(row.decision and row.sheet_date) or row.created_at for row in left[pk]]
-                    Membership.objects.filter(pk=pk).update(added_at=min(days, default=own[0].created_at))
+                if _first_decided(own) == locked[pk].added_at:
+                    entered = min(row.created_at for row in (*own, *left[pk]))
+                    Membership.objects.filter(pk=pk).update(added_at=_first_decided(left[pk]) or entered)
 
 
 def _keep_what_fits(this_import: Import, rows: Sequence[Row]) -> None:
@@ -131,6 +134,10 @@ def _by_membership(rows: Iterable[Row], membership_ids: Mapping[int, int]) -> di
 
 def _last(rows: Sequence[Row], field: str) -> Row | None:
     return next((row for row in reversed(rows) if row.told(field)), None)
+
+
+def _first_decided(rows: Sequence[Row]) -> datetime | None:
+    return min((day for row in rows if row.decision and (day := row.sheet_date)), default=None)
 
 
 def _tags(told: ByMembership) -> set[tuple[int, str]]:
