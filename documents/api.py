@@ -28,7 +28,7 @@ class PanelSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Panel
-        fields = ["id", "box", "type", "predicted_type", "confidence", "typed_by", "corrected_at"]
+        fields = ["id", "box", "type", "predicted_type", "confidence", "typed_by", "corrected_at", "letter", "caption"]
 
 
 class FigureSerializer(serializers.ModelSerializer):

@@ -4,7 +4,7 @@ from documents.extraction import results
 from documents.extraction.panel_types import figure_word
 from documents.models import Figure, Panel, PaperFile
 from documents.panels.look_alikes import bucket_of
-from documents.storage import store
+from documents.storage import load, store
 
 
 def stored_figure(found: results.Figure, position: int) -> Figure:
@@ -14,7 +14,15 @@ def stored_figure(found: results.Figure, position: int) -> Figure:
     if found.image:
         figure.image, figure.thumbnail = store(found.image, ".jpg"), store(thumbnail(found.image), ".jpg")
         figure.width, figure.height, figure.spans_pages = found.width, found.height, bool(found.continues_on)
+        figure.printed_letters = found.printed_letters or None
     return figure
+
+
+def loaded_figure(figure: Figure) -> results.Figure:
+    """What finding its panels needs."""
+    return results.Figure(
+        caption=figure.caption, image=load(figure.image), printed_letters=figure.printed_letters or []
+    )
 
 
 def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
@@ -44,7 +52,15 @@ def prediction(panel: results.Panel, model_name: str) -> dict[str, object]:
 
 def save_panels(figure: Figure, panels: list[results.Panel], model_name: str) -> None:
     Panel.objects.bulk_create(
-        Panel(figure=figure, box=panel.box, type=panel.type, **prediction(panel, model_name)) for panel in panels
+        Panel(
+            figure=figure,
+            box=panel.box,
+            type=panel.type,
+            letter=panel.letter,
+            caption=panel.caption,
+            **prediction(panel, model_name),
+        )
+        for panel in panels
     )
     figure.figure_word = figure_word(panel.type for panel in panels)
     figure.save(update_fields=["figure_word"])

@@ -1,7 +1,10 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from documents.extraction.caption_parts import CaptionParts, split_caption
 from documents.extraction.panel_types import TYPE_NAMES
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
 from documents.extraction.problems import ANOTHER_PAPER, NOTICES
@@ -141,12 +144,17 @@ class Figure(models.Model):
     width = models.IntegerField(default=0)
     height = models.IntegerField(default=0)
     caption = models.TextField(blank=True)
+    printed_letters = models.JSONField(null=True, help_text="Single letters that the PDF has as text, with their boxes")
 
     objects = FigureQuerySet.as_manager()
 
     class Meta:
         # All that the figure browser filters by, so that it never reads past the captions of figures it does not show.
         indexes = [models.Index(fields=["shown", "id", "figure_word", "paper"], name="figures_to_browse")]
+
+    @cached_property
+    def caption_parts(self) -> CaptionParts:
+        return split_caption(self.caption)
 
 
 class Panel(models.Model):
@@ -160,12 +168,15 @@ class Panel(models.Model):
     typed_by = models.CharField(max_length=32, help_text="The panel model's name")
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     corrected_at = models.DateTimeField(null=True)
+    letter = models.CharField(max_length=5, null=True, help_text="As the figure prints it; null if none was found")
+    caption = models.TextField(null=True, help_text="Its part of the figure's caption; null until that is worked out")
 
     class Meta:
         ordering = ["id"]  # reading order
         indexes = [
             models.Index(fields=["typed_by", "bucket", "embedding", "figure", "id"], name="panels_by_look"),
             models.Index(fields=["id"], condition=models.Q(corrected_at__isnull=False), name="corrected_panels"),
+            models.Index(fields=["id"], condition=models.Q(caption__isnull=True), name="unlettered_panels"),
         ]
 
 

@@ -3,7 +3,7 @@
     add_file      gives it to a paper, once
     read_file     finds its title, abstract, body and figures
     identify      ties it to its record: here at once, and in PubMed when that can be asked
-    type_panels   splits its figures and types their panels
+    type_panels   splits its figures, and gives their panels types and letters
 
 All but the first are jobs. Each ends with `refresh`, which has the paper scored again.
 """
@@ -20,7 +20,7 @@ from documents.extraction import results
 from documents.extraction.problems import ANOTHER_PAPER, problem
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
-from documents.figures import replace_figures, save_panels, stored_figure
+from documents.figures import loaded_figure, replace_figures, save_panels, stored_figure
 from documents.identity.catalogue import Catalogue
 from documents.identity.files import Stored, add_images, create_file, fill_in, inherit_copy, known_copy, withdraw_text
 from documents.identity.matching import is_another_paper
@@ -138,21 +138,21 @@ def warm_up() -> None:
     """Loads both networks before the first paper waits for them."""
     import numpy as np
 
-    from documents.extraction.panels.analysis import find_panels
+    from documents.extraction.images import figure_from_pixels
+    from documents.extraction.panels.analysis import read_panels
 
-    find_panels([np.zeros((64, 64, 3), np.uint8)], current_typer())
+    read_panels([figure_from_pixels(np.zeros((64, 64, 3), np.uint8))], current_typer())
 
 
 @job(Queue.PANELS, batch=FILES_TYPED_TOGETHER, on_failure=record_failure, warm_up=warm_up, subject=file_name)
 def type_panels(*file_ids: int) -> None:
-    from documents.extraction.images import decode
-    from documents.extraction.panels.analysis import find_panels
+    from documents.extraction.panels.analysis import read_panels
 
     untyped = Figure.objects.filter(file__in=file_ids, figure_word="").exclude(image="")
     figures, typer = list(untyped), current_typer()
     found: dict[int, list[results.Panel]] = {}
     for some in chunks(figures, FIGURES_IN_MEMORY):
-        panels = find_panels([decode(load(figure.image)) for figure in some], typer)
+        panels = read_panels([loaded_figure(figure) for figure in some], typer)
         found.update(zip((figure.pk for figure in some), panels, strict=True))
     for file_id in file_ids:
         with transaction.atomic():

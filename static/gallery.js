@@ -1,5 +1,6 @@
 // Figure cards, and the menu that corrects a panel's type. Cards may be added to the page at any time.
 
+import "./pointing.js";
 import { request, showError, stepFrom } from "./site.js";
 
 export { toggleZoom } from "./zoom.js";

@@ -40,8 +40,8 @@ def add_papers(topic, count, relevant):
     ]
 
 
-def add_figure(paper, caption="A figure.", panel_types=("histogram",)):
-    """A grey figure with one 100-pixel panel of each type, side by side."""
+def add_figure(paper, caption="A figure.", panel_types=("histogram",), letters=""):
+    """A grey figure with one 100-pixel panel of each type, side by side, which take their `letters` in turn."""
     file, _ = PaperFile.objects.get_or_create(
         paper=paper, name="paper.pdf", content=store(b"%PDF-1.4", ".pdf"), state=PaperFile.State.DONE
     )
@@ -54,9 +54,10 @@ def add_figure(paper, caption="A figure.", panel_types=("histogram",)):
     )  # fmt: skip
     for n, name in enumerate(panel_types):
         box, embedding = [100 * n, 0, 100 * n + 100, 100], random.Random(name).randbytes(32)
+        letter = letters[n : n + 1] or None
         Panel.objects.create(
             figure=figure, box=box, type=name, predicted_type=name, confidence=0.9,
-            embedding=embedding, bucket=bucket_of(embedding),
+            embedding=embedding, bucket=bucket_of(embedding), letter=letter, caption=figure.caption_parts.of(letter),
         )  # fmt: skip
     summarise(paper.pk)
     return figure

@@ -1,5 +1,6 @@
 """The figure browser's page and its API list."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -31,9 +32,8 @@ def figure_browser(request: HttpRequest) -> HttpResponse:
         "asked": filters.cleaned_data,
         "sought_panels": found.sought_panels,
         "results": [(figure, closest_panel(figure, found)) for figure in found.figures],
+        "mark_caption": partial(marked, query=filters.cleaned_data["q"]),
     }
-    for figure in found.figures:
-        figure.marked_caption = marked(figure.caption, filters.cleaned_data["q"])  # type: ignore[attr-defined]
     return render(request, "curation/figure_browser.html", context)
 
 

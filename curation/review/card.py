@@ -53,8 +53,6 @@ def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
         for source in (ABSTRACT, CAPTIONS)
     )
     context = paper_context(row.paper) | record_context(topic, row, user)
-    for figure in context["figures"]:
-        figure.marked_caption = in_captions(figure.caption)
     weights: dict[str, float] = {}
     for term in terms:
         weights[term.name] = weights.get(term.name, 0) + term.weight
@@ -62,6 +60,7 @@ def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
     return context | {
         "title": in_abstract(context["title"]),
         "abstract": in_abstract(context["abstract"]),
+        "mark_caption": in_captions,
         "is_blind": is_blind,
         "is_sampled": not is_blind and Hold.objects.filter(pk=row.pk, sampled=True).exists(),
         "why": why,

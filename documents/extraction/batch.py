@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from documents.extraction.confinement import read_confined
-from documents.extraction.images import decode
 from documents.extraction.panel_types import figure_word
 from documents.extraction.problems import MAX_BYTES, problem
 from documents.extraction.results import Document, Figure, Problem
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from documents.extraction.panels.typer import PanelTyper
 
 FIGURES_AT_ONCE = 8  # decoded figures are large, and a thesis has hundreds
+PANEL_FIELDS = ("box", "type", "confidence", "letter", "caption")
 
 
 def extract_files(paths: Sequence[Path], out: Path, workers: int, split: bool) -> Iterator[tuple[Path, list[Problem]]]:
@@ -100,12 +100,11 @@ def _typer() -> "PanelTyper":
 def _add_panels(figures: list[Figure], split: bool) -> None:
     if not figures:
         return  # without the seconds that importing torch takes
-    from documents.extraction.panels.analysis import find_panels
+    from documents.extraction.panels.analysis import read_panels
 
     for start in range(0, len(figures), FIGURES_AT_ONCE):
         some = figures[start : start + FIGURES_AT_ONCE]
-        images = [decode(figure.image) for figure in some if figure.image]
-        for figure, panels in zip(some, find_panels(images, _typer(), split), strict=True):
+        for figure, panels in zip(some, read_panels(some, _typer(), split), strict=True):
             figure.panels = panels
 
 
@@ -120,5 +119,5 @@ def _save(figure: Figure, image_path: Path) -> dict[str, Any]:
         "continues_on": figure.continues_on,
         "image": image_path.name if figure.image else None,
         "figure_word": figure_word(panel.type for panel in figure.panels),
-        "panels": [{"box": p.box, "type": p.type, "confidence": round(p.confidence, 3)} for p in figure.panels],
+        "panels": [{name: getattr(panel, name) for name in PANEL_FIELDS} for panel in figure.panels],
     }

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 PageBox = tuple[float, float, float, float]  # points from the top left of the page as displayed
 PixelBox = tuple[int, int, int, int]
+PrintedLetter = tuple[str, int, int, int, int]  # a letter that the PDF has as text, and its box in the image
 
 
 @dataclass
@@ -12,6 +13,8 @@ class Panel:
     type: str
     confidence: float
     embedding: bytes = b""  # signed bytes; panels that look alike have a high dot product
+    letter: str | None = None  # as the figure prints it, with plain primes: "B", "a'"
+    caption: str = ""  # its part of the figure's
 
 
 @dataclass
@@ -25,6 +28,7 @@ class Figure:
     height: int = 0
     panels: list[Panel] = field(default_factory=list)
     continues_on: list[int] = field(default_factory=list)  # further pages; the image shows these parts too
+    printed_letters: list[PrintedLetter] = field(default_factory=list)
 
 
 @dataclass

@@ -1,13 +1,17 @@
+from collections import Counter
 from functools import cache
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, types_in
-from documents.models import Panel
+from documents.models import Figure, Panel
+from documents.templatetags.text import superscripts
 
 EMPTY_CELL = mark_safe("<i></i>")
+LEAD = mark_safe('class="lead"')
+PART = 'class="part" data-letters="{}"{}'
 
 register = template.Library()
 register.filter(types_in)
@@ -38,7 +42,36 @@ def word_glyph(word: str) -> str:
 
 @register.filter
 def described(panel: Panel) -> str:
-    return f"{type_name(panel.type)}, {'corrected' if panel.corrected_at else f'{panel.confidence:.0%} sure'}"
+    letter = f"{panel.letter}: " if panel.letter else ""
+    return f"{letter}{type_name(panel.type)}, {'corrected' if panel.corrected_at else f'{panel.confidence:.0%} sure'}"
+
+
+@register.filter
+def part_letter(panel: Panel) -> str:
+    return panel.figure.caption_parts.described_as(panel.letter)
+
+
+@register.simple_tag(takes_context=True)
+def caption_in_parts(context: template.Context, figure: Figure) -> str:
+    """A page may give `mark_caption`, which makes HTML of a text, and `sought_panels`, the ids of those that matter.
+
+    Folded, a caption shows its lead and the part of such a panel, or else the part with the most marks.
+    """
+    mark, sought = context.get("mark_caption", escape), context.get("sought_panels", ())
+    pieces = [(letters, mark(figure.caption[start:end])) for start, end, letters in figure.caption_parts.pieces]
+    marks = Counter(dict.fromkeys(sorted(figure.caption_parts.letters), 0))
+    for letters, html in pieces:
+        marks.update(dict.fromkeys(letters, html.count("<mark") - html.count('<mark class="against"')))
+    wanted = (part_letter(panel) for panel in figure.panels.all() if panel.pk in sought)
+    opened = next(filter(None, wanted), None) or max(marks, key=marks.__getitem__, default="")
+    spans = (
+        (
+            format_html(PART, " ".join(sorted(letters)), " data-open" * (opened in letters)) if letters else LEAD,
+            superscripts(html),
+        )
+        for letters, html in pieces
+    )
+    return format_html_join("", "<span {}>{}</span>", spans)
 
 
 @register.filter

@@ -1,15 +1,26 @@
-"""From figure images to typed panels."""
+"""From figures to their panels."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from documents.extraction.images import decode
+from documents.extraction.panels.letters import add_letters
 from documents.extraction.panels.splitting import split_figure
-from documents.extraction.results import Panel
+from documents.extraction.results import Figure, Panel
 
 if TYPE_CHECKING:
     from documents.extraction.panels.typer import PanelTyper
+
+
+def read_panels(figures: Sequence[Figure], typer: "PanelTyper", split: bool = True) -> list[list[Panel]]:
+    """The panels of figures that have images, each with its type, its letter and its part of the caption."""
+    images = [decode(figure.image or b"") for figure in figures]
+    found = find_panels(images, typer, split)
+    for figure, image, panels in zip(figures, images, found, strict=True):
+        add_letters(image, panels, figure.caption, figure.printed_letters)
+    return found
 
 
 def find_panels(images: Sequence[np.ndarray], typer: "PanelTyper", split: bool = True) -> list[list[Panel]]:

@@ -6,6 +6,7 @@ from documents.extraction.images import decode, figure_from_pixels, side_by_side
 from documents.extraction.pdf.captions import Caption
 from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout
+from documents.extraction.pdf.lettering import printed_letters
 from documents.extraction.pdf.pictures import Picture, PictureFinder
 from documents.extraction.results import Figure
 from documents.extraction.text import letters
@@ -150,7 +151,9 @@ def _shown(pictures: list[Picture]) -> Figure:
     if len(pictures) > 1:
         figure = figure_from_pixels(side_by_side([decode(picture.jpeg) for picture in pictures]))
     else:
-        figure = Figure(image=first.jpeg, width=first.width, height=first.height)
+        figure = Figure(
+            image=first.jpeg, width=first.width, height=first.height, printed_letters=printed_letters(first)
+        )
     x0, y0, x1, y1 = (round(edge, 2) for edge in first.box)
     figure.page, figure.box = first.page.number, (x0, y0, x1, y1)
     figure.continues_on = [picture.page.number for picture in pictures[1:]]

@@ -32,7 +32,8 @@ def test_a_pdf_becomes_json_and_images(tmp_path):
     figure = written["figures"][0]
     height, width, _ = decode((tmp_path / "out" / figure["image"]).read_bytes()).shape
     assert (written["title"], written["problems"], figure["label"], figure["page"]) == (TITLE, [], "Figure 1", 2)
-    assert len(figure["panels"]) == 3
+    assert [panel["letter"] for panel in figure["panels"]] == ["A", "B", "C"]
+    assert figure["panels"][2]["caption"] == "(C) A stained section."
     assert all(panel["box"][2] <= width and panel["box"][3] <= height for panel in figure["panels"])
     assert figure["figure_word"] == figure_word(panel["type"] for panel in figure["panels"])
 

@@ -85,3 +85,17 @@ def test_a_figure_word_is_chosen_by_ticking_types(figure, page_for):
         page.get_by_role("checkbox", name=name, exact=True).click()
     page.locator("#ticked-types").get_by_role("button", name="Search").click()
     expect(page.locator("figcaption")).to_have_text("A blot.")
+
+
+def test_a_panel_shows_its_part_of_the_caption_and_the_reverse(transactional_db, page_for):
+    paper = Paper.objects.create()
+    add_figure(paper, "Limbs. (A) A blot. (B) Two <b> embryos.", ["gel_blot", "whole_mount", "whole_mount"], "ABB")
+    page = page_for("viewer")
+    page.goto(f"/papers/{paper.pk}/")
+    expect(page.locator("figcaption span:visible")).to_have_text(["Limbs.", "(A) A blot."])
+    page.mouse.move(5, 5)
+    page.get_by_role("button", name="B: Whole mount").first.hover()
+    expect(page.locator("figcaption span:visible")).to_have_text(["Limbs.", "(B) Two <b> embryos."])
+    page.keyboard.press("c")
+    page.get_by_text("(A) A blot.").hover()
+    expect(page.locator(".panel[data-lit]")).to_have_attribute("data-type", "gel_blot")
