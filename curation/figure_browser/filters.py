@@ -36,6 +36,14 @@ class FigureFilters(forms.Form):
         help_text="Words that the caption must hold; a phrase goes in double quotes",
         widget=forms.SearchInput({"placeholder": 'Shh "limb bud"'}),
     )
+    own = forms.CharField(
+        label="Panel's own caption",
+        required=False,
+        max_length=500,
+        validators=[validate_search],
+        help_text="Words that a panel's own part of the caption must hold; with `type`, a panel of that type",
+        widget=forms.SearchInput({"placeholder": "Shh"}),
+    )
     type = forms.ChoiceField(
         label="Panel type",
         required=False,

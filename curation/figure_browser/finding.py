@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Substr
 from django.db.models.lookups import Exact
 
+from curation.figure_browser.own_captions import for_whole_captions, matching_panels
 from curation.listing.filters import UNDECIDED
 from documents.extraction.panel_types import FIGURE_WORD_TYPES
 from documents.models import Figure, Paper
@@ -14,6 +15,7 @@ from documents.panels import look_alikes
 from documents.search.matching import matches
 from documents.search.query import parse
 from documents.search.tables import FIGURES
+from jobs.chunks import chunks
 
 PAGE_SIZE = 24
 MAX_COUNTED = 500
@@ -28,6 +30,7 @@ class Found:
     next_cursor: int | None
     count: int  # from this page on
     more_than_counted: bool = False
+    counts_this_page: bool = False
 
 
 def find(filters: dict[str, Any]) -> Found:
@@ -44,8 +47,9 @@ def _matching_ids(filters: dict[str, Any], among: list[int] | None = None) -> "Q
     figures = Figure.objects.filter(shown__in=[True]).alias(paper_key=F("paper") + 0)
     if among is not None:
         figures = figures.filter(pk__in=among)
-    if filters["q"]:
-        figures = figures.filter(matches(FIGURES, parse(filters["q"]), F("pk") if among is None else F("pk") + 0))
+    in_part = for_whole_captions(parse(filters["own"])) if filters["own"] else None
+    for query in filter(None, [filters["q"] and parse(filters["q"]), in_part]):
+        figures = figures.filter(matches(FIGURES, query, F("pk") if among is None else F("pk") + 0))
     if filters["type"]:
         bit = Substr("figure_word", FIGURE_WORD_TYPES.index(filters["type"]) + 1, 1)
         figures = figures.filter(Exact(bit, "1"))
@@ -64,6 +68,8 @@ def _newest_first(filters: dict[str, Any]) -> Found:
     if filters["cursor"] is not None:
         remaining = remaining.filter(pk__lte=filters["cursor"])
     ids = list(remaining[: MAX_COUNTED + 1])
+    if filters["own"]:
+        return _by_own_caption(filters, ids)
     page = _loaded(ids[:PAGE_SIZE])
     return Found(
         page,
@@ -74,8 +80,24 @@ def _newest_first(filters: dict[str, Any]) -> Found:
     )
 
 
+def _by_own_caption(filters: dict[str, Any], ids: list[int]) -> Found:
+    """Reads on among these figures until the page is full. The next page starts at the first that was not read."""
+    found: dict[int, set[int]] = {}
+    for some in chunks(ids[:MAX_COUNTED], 2 * PAGE_SIZE):
+        found |= matching_panels(parse(filters["own"]), filters["type"], list(some))
+        if len(found) > PAGE_SIZE:
+            break
+    matching = sorted(found, reverse=True)
+    page, following = matching[:PAGE_SIZE], matching[PAGE_SIZE:] or ids[MAX_COUNTED:]
+    sought = {panel_id for figure_id in page for panel_id in found[figure_id]}
+    return Found(_loaded(page), sought, next(iter(following), None), len(page), counts_this_page=bool(following))
+
+
 def _closest_first(filters: dict[str, Any]) -> Found:
     closest, skipped = _look_alikes(filters), filters["cursor"] or 0
+    if filters["own"]:
+        described = matching_panels(parse(filters["own"]), filters["type"], list(closest)[:MAX_COUNTED])
+        closest = {figure: panel for figure, panel in closest.items() if panel in described.get(figure, ())}
     ids = list(closest)[skipped:MAX_LOOK_ALIKES]
     return Found(
         _loaded(ids[:PAGE_SIZE]),

@@ -32,7 +32,7 @@ def figure_browser(request: HttpRequest) -> HttpResponse:
         "asked": filters.cleaned_data,
         "sought_panels": found.sought_panels,
         "results": [(figure, closest_panel(figure, found)) for figure in found.figures],
-        "mark_caption": partial(marked, query=filters.cleaned_data["q"]),
+        "mark_caption": partial(marked, searches=[filters.cleaned_data[name] for name in ("q", "own")]),
     }
     return render(request, "curation/figure_browser.html", context)
 
@@ -44,7 +44,8 @@ def closest_panel(figure: Figure, found: Found) -> Panel | None:
 class FoundSerializer(serializers.Serializer):
     next = serializers.URLField(allow_null=True)
     sought_panels = serializers.ListField(
-        child=serializers.IntegerField(), help_text="The panels of the type asked for, or each figure's closest"
+        child=serializers.IntegerField(),
+        help_text="The panels with the type and own caption asked for, or each figure's closest",
     )
     results = FigureSerializer(many=True)
 

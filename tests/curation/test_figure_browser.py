@@ -140,7 +140,7 @@ def test_more_figures_take_no_more_queries(topic, client_for, url):
 
 
 def test_found_words_are_marked_with_their_endings():
-    assert marked("<b>Buds</b> express Shh, not Shha.", "bud expression SHH") == (
+    assert marked("<b>Buds</b> express Shh, not Shha.", ["bud expression SHH"]) == (
         "&lt;b&gt;<mark>Buds</mark>&lt;/b&gt; <mark>express</mark> <mark>Shh</mark>, not Shha."
     )
 
@@ -148,4 +148,35 @@ def test_found_words_are_marked_with_their_endings():
 @settings(derandomize=True, max_examples=100)
 @given(st.text("ab s<>&\\(é", max_size=150), st.sampled_from(["", "a", "abs* é", '"a b" OR s']))
 def test_marking_keeps_the_caption(caption, query):
-    assert strip_tags(marked(caption, query)) == escape(caption)
+    assert strip_tags(marked(caption, [query])) == escape(caption)
+
+
+@pytest.mark.parametrize(
+    ("query", "letters"),
+    [
+        ("own=Shh", "AC"),
+        ("own=Shh&type=whole_mount", "A"),
+        ("own=Gli1&type=gel_blot", ""),
+        ("own=embryos NOT Shh", "B"),
+        ("own=Gli1 OR NOT embryos", "BC"),
+        ("own=limbs", ""),
+        ("own=Gli1&q=limbs", "B"),
+    ],
+)
+def test_panels_are_found_by_their_own_captions(topic, client_for, query, letters):
+    caption = "Limbs. (A) Shh in embryos. (B) Gli1 in an embryo. (C) Shh protein."
+    figure = add_figure(add_paper(topic).paper, caption, ["whole_mount", "whole_mount", "gel_blot"], "ABC")
+    found = client_for("viewer").get(f"/api/figures/?{query}").json()
+    assert "".join(panel.letter for panel in figure.panels.filter(pk__in=found["sought_panels"])) == letters
+    assert len(found["results"]) == bool(letters)
+
+
+def test_pages_of_own_captions_miss_no_figure(topic, client_for, monkeypatch):
+    monkeypatch.setattr(finding, "PAGE_SIZE", 1)
+    monkeypatch.setattr(finding, "MAX_COUNTED", 3)
+    paper, client, address, found = add_paper(topic).paper, client_for("viewer"), "/api/figures/?own=Shh", []
+    figures = [add_figure(paper, "(A) Shh. (B) Actin.", letters=letter) for letter in "ABBBBBBAAB"]
+    while address:
+        page = client.get(address).json()
+        address, found = page["next"], found + [figure["id"] for figure in page["results"]]
+    assert found == [figures[n].pk for n in (8, 7, 0)]

@@ -17,6 +17,7 @@ LEAST_FIT = 0.22
 SURE_FIT = 0.45
 BEYOND_DOUBT = 0.75
 LEAST_WEIGHT = 0.9  # of a series; two sure letters have nearly 2
+LEAST_UNNAMED_WEIGHT = 1.4  # where the caption names no letters
 LEAST_SHARE = 0.45  # of a series' weight to the letters that it lacks: specks make up a few letters, not most
 SURPRISE = 0.4  # the cost of a letter that the caption does not name, and of a gap that it does not explain
 MISS = 0.1  # the cost of a gap where the caption names a letter
@@ -56,6 +57,7 @@ def best_series(glyphs: Sequence[Glyph], panels: Sequence[Panel], side: int, nam
         return best
     sizes, is_capital, is_bracketed = np.array([glyph.type for glyph in glyphs]).T
     nearness, panel, is_in_place = placed(np.array([glyph.box for glyph in glyphs], float), sizes, panels, side)
+    least = LEAST_WEIGHT if named else LEAST_UNNAMED_WEIGHT
     fits = nearness * [glyph.certainty for glyph in glyphs]
     for size, capitals, brackets in _likely_types(glyphs, fits.max(0), named):
         likeness = 0.5 ** ((np.log(sizes / size) / SIZE_SPREAD) ** 2) * (is_capital == capitals)
@@ -69,7 +71,7 @@ def best_series(glyphs: Sequence[Glyph], panels: Sequence[Panel], side: int, nam
             choices = [(typed[at, n], Member(glyphs[n], int(panel[at, n]), is_in_place[at, n])) for n in usable]
             members, weight = _from_a_onwards(choices, named)
             series = Series(members, place, weight * place.weight * prominence)
-            is_credible = len(members) > 1 and weight > max(LEAST_WEIGHT, LEAST_SHARE * len(series.lacks(named)))
+            is_credible = len(members) > 1 and weight > max(least, LEAST_SHARE * len(series.lacks(named)))
             if is_credible and series.weight > best.weight:
                 best = series
     return best
