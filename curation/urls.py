@@ -6,6 +6,7 @@ from curation.figure_browser import views as figure_browser
 from curation.listing import bulk
 from curation.listing import views as listing
 from curation.progress import dashboard, disagreements
+from curation.review import reading
 from curation.review import views as review
 
 in_topic = [
@@ -39,12 +40,14 @@ api_in_topic = [
 urlpatterns = [
     path("", include("curation.intake.urls")),
     path("", include("curation.routing.urls")),
+    path("", include("curation.rules.urls")),
     path("", topics.topics, name="topics"),
     path("figures/", figure_browser.figure_browser, name="figure-browser"),
     path("api/figures/", figure_browser.FigureSearch.as_view(), name="api-figures"),
     path("topics/new/", topics.new_topic, name="new-topic"),
     path("topics/<int:topic_id>/", include(in_topic)),
     path("papers/<int:paper_id>/", review.paper, name="paper"),
+    path("papers/<int:paper_id>/text/", reading.whole_text, name="paper-text"),
     path("api/topics/", api.TopicList.as_view(), name="api-topics"),
     path("api/topics/<int:topic_id>/", include(api_in_topic)),
 ]

@@ -24,7 +24,7 @@ SPECIES = {
     "dog": ("dogs", "canine"),
 }
 SPECIES_BY_NAME = {name.lower(): species for species, names in SPECIES.items() for name in (species, *names)}
-SPECIES_NAME = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(SPECIES_BY_NAME, key=len, reverse=True)))})\b")
+LAST_WORDS = {name.rpartition(" ")[2] for name in SPECIES_BY_NAME}
 SUBJECTS = ("species", "genes", "mesh", "keywords", "publication_types")
 SAYS_NOTHING = re.compile(r"Journal Article|Research Support|English Abstract", re.IGNORECASE)
 
@@ -33,9 +33,14 @@ def species_of(paper: Paper) -> list[str]:
     """A new paper waits weeks for PubTator and MeSH, so the title and abstract are read for the common ones too."""
     named = [mention for mention, kind in paper.entities if kind == "Species"]
     named += [heading for heading in paper.mesh if heading.partition(",")[0].lower() in SPECIES_BY_NAME]
-    named += SPECIES_NAME.findall(f"{paper.title} {paper.abstract}".lower())
+    named += _species_named(f"{paper.title} {paper.abstract}".lower())
     counts = Counter(SPECIES_BY_NAME.get(name.partition(",")[0].lower(), name) for name in named)
     return _distinct([species for species, _ in counts.most_common()])
+
+
+def _species_named(text: str) -> list[str]:
+    endings = LAST_WORDS.intersection(re.findall(r"[a-z]+", text))
+    return [name for name in SPECIES_BY_NAME if name.rpartition(" ")[2] in endings and name in text] if endings else []
 
 
 def genes_of(paper: Paper) -> list[str]:

@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "curation",
     "curation.intake",
     "curation.routing",
+    "curation.rules",
     "classification",
     "documents",
     "documents.fetching",

@@ -45,14 +45,24 @@ class Explanation:
 
 
 def explain(topic: Topic, paper: Paper) -> Explanation | None:
-    if topic.model is None or not paper.is_scorable:
+    return _explained(topic, evidence_of(paper)) if paper.is_scorable else None
+
+
+def terms_in_text(topic: Topic, text: str) -> list[Term]:
+    """What the model would make of a text's words, were it an abstract."""
+    found = _explained(topic, Evidence(abstract=text))
+    return found.terms if found else []
+
+
+def _explained(topic: Topic, paper: Evidence) -> Explanation | None:
+    if topic.model is None:
         return None
     try:
-        return (_by_likeness if topic.model.is_likeness else _by_model)(topic.model, evidence_of(paper))
+        return (_by_likeness if topic.model.is_likeness else _by_model)(topic.model, paper)
     except model_files.BrokenModel:  # or it was refitted a moment ago; the scoring job tells which
         return None
     except Exception:  # a paper can be reviewed without its explanation
-        logger.exception("Paper %s could not be explained by %s", paper.pk, topic.model)
+        logger.exception("“%s” could not be explained by %s", paper.title, topic.model)
         return None
 
 

@@ -9,6 +9,7 @@ from django.db.models import F
 
 from classification.models import Person, Topic, Verdict
 from curation.listing.ranking import all_ranked_ids
+from curation.listing.subjects import subject_columns
 from curation.listing.writers import Record, as_csv, as_json_lines, as_pmids, as_ris, as_xlsx
 from curation.models import Tag
 from curation.routing.deciders import history_columns
@@ -28,14 +29,16 @@ def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[st
         rows = papers.filter(pk__in=ids).annotate(verdict=F("verdict"), score=F("score"))
         found = {
             row.pop("pk"): row
-            for row in rows.values("pk", "verdict", "score", "in_dispute", *HANDLING_FIELDS, **of_paper)
+            for row in rows.values("pk", "verdict", "score", "paper", "in_dispute", *HANDLING_FIELDS, **of_paper)
         }
         history = history_columns(topic, user, ids)
+        subjects = subject_columns([row["paper"] for row in found.values()]) if texts else defaultdict(dict)
         tags = defaultdict(list)
         for pk, name in Tag.objects.filter(membership__in=ids).values_list("membership", "name"):
             tags[pk].append(name)
         for pk in filter(found.__contains__, ids):
             row = found[pk] | history[pk]
+            row |= subjects[row.pop("paper")]
             row["disputed"] = "yes" * row.pop("in_dispute")
             row["decision"], row["figures"] = row.pop("verdict"), row.pop("figure_count")
             row["retracted"], row["included"] = "yes" * row.pop("is_retracted"), INCLUDED.get(row["decision"])

@@ -18,7 +18,7 @@ from curation.routing.searching import in_paper_or_notes, with_accession
 from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
-from documents.search.fields import SearchFilters
+from documents.search.fields import SEARCH_FIELDS, SearchFilters
 from documents.sources.identifiers import KINDS, find_identifiers
 from documents.sources.lists import read_identifier_list
 
@@ -114,6 +114,11 @@ class PaperFilter(RoutingFilter, SearchFilters):
     @property
     def is_searching(self) -> bool:
         return bool(set(self.used) - {"decision"})
+
+    @property
+    def can_be_rule(self) -> bool:
+        chosen = set(self.used) - {"decision", "part"}
+        return bool(chosen) and chosen <= set(SEARCH_FIELDS) and self.is_valid()
 
     def ranking(self) -> Any:
         """The ids of the matching memberships, best first, for a paginator."""

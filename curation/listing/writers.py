@@ -8,9 +8,11 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from classification.spreadsheets import safe_cell
+from curation.listing.subjects import SEPARATOR
 from documents.sources.authors import names_in, surname_first
 from documents.sources.history import HISTORY_FIELDS, own_note
 from documents.sources.labels import asreview_note
+from documents.subjects import SUBJECTS
 from jobs.chunks import chunks
 
 COLUMNS = (
@@ -18,6 +20,7 @@ COLUMNS = (
     *("authors", "journal", "year", "tags", "problem", "abstract"),
     *("decided_by", "decided_at", "notes", "stage", "assignee", "accession", "retracted"),
     *("included", "disputed", "reason", "priority"),
+    *SUBJECTS,
 )
 MAX_XLSX_CHARACTERS = 32_767  # in one cell
 CUT = " … [Cut here: a cell holds no more. The CSV export has the whole text.]"
@@ -84,7 +87,8 @@ def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
 def as_json_lines(records: Iterable[Record]) -> Iterator[bytes]:
     for record in records:
         for_sets = {"captions": record["captions"].splitlines(), "label": record["included"]}
-        yield json.dumps(record | for_sets).encode() + b"\n"
+        lists = {column: list(filter(None, record[column].split(SEPARATOR))) for column in SUBJECTS}
+        yield json.dumps(record | for_sets | lists).encode() + b"\n"
 
 
 def as_pmids(records: Iterable[Record]) -> Iterator[bytes]:

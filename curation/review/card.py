@@ -9,6 +9,7 @@ from classification.ranking.explaining import Term, explain
 from curation import visibility
 from curation.models import Hold
 from curation.review.highlighting import Highlighter
+from curation.review.reading import body_context, passages_context
 from documents.models import Paper, PaperFile
 
 TERMS_EACH_WAY = 8
@@ -16,11 +17,12 @@ FAINTEST_TERM = 0.15  # of the strongest term's weight; marking every word that 
 
 
 def paper_context(paper: Paper) -> dict[str, Any]:
-    return {
+    figures = list(paper.figures.as_shown().select_related("file"))
+    return body_context(paper, figures) | {
         "paper": paper,
         "title": str(paper),
         "abstract": paper.abstract,
-        "figures": list(paper.figures.as_shown().select_related("file")),
+        "figures": figures,
         "pdf": paper.files.filter(kind=PaperFile.Kind.PDF, removed_at=None).last(),
     }
 
@@ -53,6 +55,7 @@ def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
         for source in (ABSTRACT, CAPTIONS)
     )
     context = paper_context(row.paper) | record_context(topic, row, user)
+    context |= passages_context(topic, row.paper, is_blind)
     weights: dict[str, float] = {}
     for term in terms:
         weights[term.name] = weights.get(term.name, 0) + term.weight

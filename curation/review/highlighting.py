@@ -1,16 +1,21 @@
 """Marking, in a paper's own text, the terms that counted and the team's highlight words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from classification.ranking.explaining import Term
+from documents.templatetags.text import superscripts
+
+LETTER = r"[^\W_⁰¹²³⁴-⁹]"  # a raised number after a word is a citation, and no part of it
+ToHtml = Callable[[str], SafeString]
 
 
 def whole(pattern: str) -> str:
-    return rf"(?<![^\W_])(?:{pattern})(?![^\W_])"
+    return rf"(?<!{LETTER})(?:{pattern})(?!{LETTER})"
 
 
 def team_patterns(highlight_words: str) -> list[str]:
@@ -18,28 +23,40 @@ def team_patterns(highlight_words: str) -> list[str]:
     patterns = []
     for line in re.split(r"[\n,;]", highlight_words):
         if words := line.replace("*", " ").split():
-            before, after = (r"\w*" if end == "*" else "" for end in (line.strip()[0], line.strip()[-1]))
+            before, after = (f"{LETTER}*" if end == "*" else "" for end in (line.strip()[0], line.strip()[-1]))
             patterns.append("(?i:" + before + r"\s+".join(map(re.escape, words)) + after + ")")
     return sorted(patterns, key=len, reverse=True)
 
 
 class Highlighter:
+    """The team's words are marked first, and the model's terms only between them."""
+
     def __init__(self, terms: Sequence[Term], highlight_words: str) -> None:
         self.terms = {spelling: term for term in reversed(terms) for spelling in term.spellings}
         spellings = [re.escape(spelling) for spelling in sorted(self.terms, key=len, reverse=True)]
-        team, counted = ("|".join(patterns) or "(?!)" for patterns in (team_patterns(highlight_words), spellings))
-        self.pattern = re.compile(whole(f"(?P<team>{team})|{counted}"))
+        self.team, self.counted = (
+            re.compile(whole(f"({'|'.join(patterns)})") if patterns else "(?!)")
+            for patterns in (team_patterns(highlight_words), spellings)
+        )
 
     def __call__(self, text: str) -> SafeString:
-        pieces, end = [], 0
-        for match in self.pattern.finditer(text):
-            pieces += [escape(text[end : match.start()]), self.mark(match)]
-            end = match.end()
-        return mark_safe("".join([*pieces, escape(text[end:])]))
+        return superscripts(_marked(text, self.team, partial(format_html, "<mark>{}</mark>"), self._with_terms))
 
-    def mark(self, match: re.Match[str]) -> SafeString:
-        if match["team"]:
-            return format_html("<mark>{}</mark>", match[0])
-        weight = self.terms[match[0]].weight
+    def team_words_in(self, text: str) -> set[str]:
+        return {word.lower() for word in self.team.findall(text)}
+
+    def terms_in(self, text: str) -> list[Term]:
+        return [self.terms[spelling] for spelling in self.counted.findall(text)]
+
+    def _with_terms(self, text: str) -> SafeString:
+        return _marked(text, self.counted, self._term, escape)
+
+    def _term(self, spelling: str) -> SafeString:
+        weight = self.terms[spelling].weight
         side = "for" if weight > 0 else "against"
-        return format_html('<mark class="{0}" title="Counts {0}: {1}">{2}</mark>', side, f"{weight:+.2f}", match[0])
+        return format_html('<mark class="{0}" title="Counts {0}: {1}">{2}</mark>', side, f"{weight:+.2f}", spelling)
+
+
+def _marked(text: str, pattern: re.Pattern[str], found: ToHtml, between: ToHtml) -> SafeString:
+    pieces = pattern.split(text)
+    return mark_safe("".join((found if number % 2 else between)(piece) for number, piece in enumerate(pieces)))

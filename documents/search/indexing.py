@@ -25,7 +25,7 @@ from jobs.chunks import chunks
 from jobs.models import Queue
 from jobs.registry import job
 
-PAPERS_AT_ONCE = 50  # with their bodies, a third of a second
+PAPERS_AT_ONCE = 100  # with their bodies, about half a second
 
 Parts = dict[str, str]
 
@@ -66,6 +66,8 @@ def index_new_paper(instance: Paper, created: bool, **_: Any) -> None:
 
 def _write(index: Index, texts: dict[int, Parts]) -> list[int]:
     """Gives the rows that changed. Most changes to a paper leave its text alone."""
+    if not texts:
+        return []
     digests = {pk: hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16] for pk, parts in texts.items()}
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT id, digest FROM {index.table} WHERE id IN ({_listed(texts)})")
@@ -85,7 +87,7 @@ def _write(index: Index, texts: dict[int, Parts]) -> list[int]:
 
 
 def _listed(ids: Collection[int]) -> str:
-    return ", ".join(f"{pk:d}" for pk in ids) or "NULL"
+    return ", ".join(f"{pk:d}" for pk in ids)
 
 
 def create_indexes(**_: Any) -> None:

@@ -28,3 +28,8 @@ def test_text_stays_text(text, words):
     unmarked = re.sub("</?mark>", "", Highlighter([], words)(text))
     assert "<" not in unmarked
     assert html.unescape(unmarked) == text
+
+
+def test_the_teams_words_win_over_a_longer_term_of_the_models():
+    term = Term("mouse embryos", 1.0, "abstract", ("mouse embryos",))
+    assert Highlighter([term], "embry*")("mouse embryos¹²") == "mouse <mark>embryos</mark><sup>12</sup>"

@@ -30,7 +30,7 @@ EXPECTED = {
     ("nobody", "nobody"): "first-admin",
     ("viewer", "viewer"): """
         logout account revoke-token topics topic ranked-list export topic-paper dashboard paper figure-browser
-        figure-image figure-thumbnail figure-zoom figure-card paper-file
+        figure-image figure-thumbnail figure-zoom figure-card paper-file paper-text
         intake:attention search
     """,
     ("viewer", "curator"): """
@@ -39,7 +39,7 @@ EXPECTED = {
     """,
     ("viewer", "admin"): """
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
-        api-changes
+        api-rules-list api-rules-detail api-changes
     """,
     ("curator", "curator"): """
         bulk undo-act hand-on bulk-tag paper-curation send-paper
@@ -55,6 +55,7 @@ EXPECTED = {
     """,
     ("admin", "admin"): """
         team change-person system change-jobs retry-lookups new-topic edit-topic disagreements settle
+        rules edit-rule delete-rule
         intake:queries intake:edit-query intake:run-query intake:delete-query
         intake:api-queries-list intake:api-queries-detail intake:api-queries-run
         models pin-model unpin-model roll-back-model current-training-papers model training-papers promote-model
@@ -108,6 +109,7 @@ def urls(topic):
     Merge.objects.filter(pk=merge(ID, add_paper(topic).paper_id).pk).update(id=ID)
     topic.imports.create(pk=ID, name="Pasted").sources.create(pk=ID, content=store(b"1", ""))
     topic.saved_queries.create(pk=ID, term="limb")
+    topic.rules.create(pk=ID, name="Limbs", q="limb")
     PanelModel.objects.create(pk=ID, name="retrained")
     ApiToken.objects.create(pk=ID, user=User.objects.create(pk=ID, username="someone"))
     return addresses()
