@@ -24,6 +24,7 @@ from documents.sources.sheets.tables import Table
 
 HEAD_CHARACTERS = 8192  # some databases put their search and terms of use before the first record
 MAX_LIST_CHARACTERS = 10_000_000
+CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around what is pasted from a chat or a wiki
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}  # Office's and OpenDocument's files are zips too
 # In this order: RIS has the tags by which MEDLINE is known.
@@ -74,22 +75,28 @@ def read_contents(data: bytes) -> list[Record | Table]:
 
 
 def _read_text(text: str) -> Iterable[Record | Table]:
+    text = CODE_FENCE.sub("", text)
     head = text[:HEAD_CHARACTERS].lstrip()
     if head.count("\0", 0, 1000) > 1:
         raise UnreadableFile("This is not a PDF, zip or XLSX file, nor text in UTF-8, UTF-16 or Windows-1252.")
     if re.match(r"<(?:[?!]|[A-Za-z][\w:.-]*[\s>](?!//))", head):
         other_formats.refuse_text(head)
         return _read_xml(text)
-    if read := next((read for start, read in CITATION_FORMATS if start.search(head)), None):
-        return read(text)
-    if pubmed_text.holds_abstracts(text):
-        return pubmed_text.read_abstracts(text)
+    if read := next((read for start, read in CITATION_FORMATS if start.search(_plainly_spaced(head))), None):
+        return read(_plainly_spaced(text))
+    if "PMID:" in text and pubmed_text.holds_abstracts(spaced := _plainly_spaced(text)):
+        return pubmed_text.read_abstracts(spaced)
     if text.count("\n") > MAX_ROWS and not head.startswith("["):
         raise UnreadableFile(f"The file has more than {MAX_ROWS:,} lines. Split it into smaller files.")
     if csl.START.match(head):
         return csl.read_json(text)
     other_formats.refuse_text(head)
     return _read_table_or_list(text)
+
+
+def _plainly_spaced(text: str) -> str:
+    """Undoes what mail and word processors do to spaces."""
+    return "\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n")))
 
 
 def _read_table_or_list(text: str) -> Iterable[Record | Table]:
@@ -99,7 +106,7 @@ def _read_table_or_list(text: str) -> Iterable[Record | Table]:
     if len(text) > MAX_LIST_CHARACTERS and not table:
         raise UnreadableFile(f"This is no table, and too long for a list of identifiers. {NO_PAPERS}")
     other_formats.refuse_unknown_export(text)
-    listed = pubmed_text.summaries_as_pmids(text)
+    listed = pubmed_text.summaries_as_pmids(text := _plainly_spaced(text))
     if table and listed == text:
         return [table]
     if is_prose(listed):

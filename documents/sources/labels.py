@@ -49,7 +49,8 @@ def decision_for(label: str) -> str:
 
 def yes_includes(heading: str) -> bool | None:
     """Whether "yes" under this heading means relevant. None unless that is certain."""
-    text = ANSWER_HINT.sub(" ", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading).lower().replace("_", " "))
+    spaced = re.sub(r"_|(?<=[a-z])(?=[A-Z][a-z])", " ", normalize("NFKC", heading))
+    text = ANSWER_HINT.sub(" ", spaced.lower())
     words = set(re.findall(r"[^\s?:.()\[\]-]+", re.sub(r"\bno[nt][ -]?relevant", IRRELEVANT, text))) - SAYS_NOTHING
     if words and words <= ASKS_TO_INCLUDE | NAMES_THE_LABEL:
         return True

@@ -39,6 +39,7 @@ TEXT = (
     (r"^RECORD 1\s+TITLE", "Embase's plain text"),
     (r"^<\d+>\s*$", "Ovid's text format"),
     (r"^ProQuest document ID:|^Document 1 of \d+", "ProQuest's text format"),
+    (r'^\s*[\[{,]*\s*"[\w-]+": *["\[{\d]', "JSON with something else before it"),
     (r"^cff-version:", "a Citation File Format file"),
     (r"^references:\s+- ", "CSL YAML"),
     (r"\\(?:documentclass|begin\{thebibliography\}|bibitem)", "a LaTeX document"),

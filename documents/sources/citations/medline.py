@@ -9,7 +9,7 @@ from documents.sources.flags import flags_for
 from documents.sources.records import Record, terms_in
 
 START = re.compile(r"^(?:PMID[-–] ?\d+\s+[A-Z]{2,4} *[-–] |(?:OWN |TI  )- )", re.MULTILINE)
-TAG = re.compile(r"^(?=[A-Z \xa0]{4}[-–])([A-Z]{2,4})[ \xa0]*[-–](?=\s|$)", re.MULTILINE)
+TAG = re.compile(r"^(?=[A-Z ]{4}[-–])([A-Z]{2,4}) *[-–](?=\s|$)", re.MULTILINE)
 
 
 def read(text: str) -> Iterator[Record]:

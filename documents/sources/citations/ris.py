@@ -8,10 +8,10 @@ from documents.sources.citations.tagged import Entry, entries, verdict_in
 from documents.sources.fields import record_from
 from documents.sources.records import Record
 
-START = re.compile(r"^[ \t]*(?:TY|ER)[ \xa0]{1,2}[-–](?=\s|$)|^TY {1,2}-", re.MULTILINE)
-TAG = re.compile(r"(?:^|^[ \t]+(?=\w\w  -))([A-Z][A-Z0-9])(?:(?<=ER)$|[ \xa0]{1,2}[-–](?=\s|$))", re.MULTILINE)
+START = re.compile(r"^[ \t]*(?:TY|ER) {1,2}[-–](?=\s|$)|^TY {1,2}-", re.MULTILINE)
+TAG = re.compile(r"(?:^|^[ \t]+(?=\w\w  -))([A-Z][A-Z0-9])(?:(?<=ER)$| {1,2}[-–](?=\s|$))", re.MULTILINE)
 REFWORKS_START = re.compile(r"^RT [A-Z][a-z]+[A-Za-z ,/]*\s+[A-Z][A-Z0-9] ", re.MULTILINE)
-REFWORKS_TAG = re.compile(r"^([A-Z][A-Z0-9]) ", re.MULTILINE)
+REFWORKS_TAG = re.compile(r"^([A-Z][A-Z0-9])(?: |$)", re.MULTILINE)
 
 
 def read(text: str) -> Iterator[Record]:

@@ -38,7 +38,7 @@ HISTORY_HEADINGS = {
     "stage": "stage curationstage",
     "assignee": "assignee assignedto",
     "tags": "tags tag manualtags",
-    "notes": "notes note comments comment curatornotes asreviewnote",
+    "notes": "notes note comments comment remarks curatornotes asreviewnote",
 }
 # The model organism databases' own names for papers.
 ACCESSION = re.compile(r"(?:MGI|J|AGRKB|RGD|SGD|ZFIN|WB|FB|Xenbase):\S+|WBPaper\d+|FBrf\d+|ZDB-PUB-[\d-]+")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median_low
 
-from documents.sources.identifiers import KINDS, MIN_PMID_DIGITS_AMONG_WORDS, find_identifiers, holds_several
+from documents.sources.identifiers import KINDS, MIN_PMID_DIGITS_AMONG_WORDS, find_identifiers
 from documents.sources.lists import HEADING
 from documents.sources.sheets import columns
 from documents.sources.sheets.grids import DELIMITERS, Row, check_size, delimited_rows
@@ -15,6 +15,8 @@ from documents.sources.sheets.tables import Table
 MAX_ROWS_ABOVE_HEADER = 40
 SAMPLE_ROWS = 200
 QUOTED_WORDS = re.compile(r'"[^"]*"(?: "[^"]*")+')
+WORD = re.compile(r"\w")
+LETTER = re.compile(r"[^\W\d]")
 TOTAL = re.compile(
     r"(?:(?:grand |sub-?)?totals?|sum|count|average|mean)(?: (?:of )?(?:papers|articles|records|rows|included|count))?"
     r"[\s:=(n]*[\d,.]*\)?",
@@ -58,7 +60,7 @@ def _table(rows: list[Row], sheet: str = "") -> Table | None:
     header, body = _header_and_body(rows)
     if _has_row_names(header, body):
         header = ["", *header]
-    totals = {number for number, cells in body if _is_total(cells)}
+    totals = {number for number, cells in body if _is_total(cells, is_last=number == body[-1][0])}
     table = Table(header, [row for row in body if row[0] not in totals], columns.named_columns(header), sheet)
     table.remarks += (f"Row {number} is a total, and was left out." for number in sorted(totals)[:5])
     if not table.fields.keys() & set(KINDS):
@@ -78,8 +80,8 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
         index = _row_above_papers(top)
     if index is None:
         return [], rows
-    # Files that were joined repeat their header.
-    return top[index], [row for row in rows[index + 1 :] if row[1] != top[index]]
+    # Files that were joined repeat their header, and Markdown rules it off.
+    return top[index], [row for row in rows[index + 1 :] if row[1] != top[index] and any(map(WORD.search, row[1]))]
 
 
 def _row_naming_fields(top: list[list[str]]) -> int | None:
@@ -112,12 +114,16 @@ def _are_numbered(rows: list[Row]) -> bool:
 
 def _has_row_names(header: list[str], body: list[Row]) -> bool:
     """R numbers its rows in a column that has no heading, not even an empty one."""
-    is_wider = all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body)
-    return len(header) > 1 and bool(body) and is_wider and _are_numbered(body)
+    is_wider = all(len(cells) == len(header) + 1 for _, cells in body) and any(cells[-1] for _, cells in body)
+    return len(header) > 1 and is_wider and _are_numbered(body)
 
 
-def _is_total(cells: list[str]) -> bool:
-    return bool(TOTAL.fullmatch(next(filter(None, cells)))) and not any(map(_is_telling, cells))
+def _is_total(cells: list[str], is_last: bool) -> bool:
+    """The word comes first, or alone among numbers. A spreadsheet's last row may have summed even the PMIDs."""
+    words = list(islice(filter(LETTER.search, cells), 2))
+    if not words or not TOTAL.fullmatch(words[0]) or (len(words) > 1 and words[0] != cells[0]):
+        return False
+    return (is_last and [cells[0]] == words) or not any(map(_is_telling, cells))
 
 
 def _is_telling(cell: str) -> bool:
@@ -129,7 +135,7 @@ def _is_telling(cell: str) -> bool:
 def _stray_identifiers(table: Table, rows: list[Row]) -> Iterator[str]:
     """Those that reading the table would pass over: above its first paper, or in a column that is not read."""
     first = table.rows[0][0] if table.rows else len(rows) + 1
-    read = set(table.fields.values())
+    read = set(table.fields.values()) if table.names_its_papers else {table.fields["identifier"]}
     for number, cells in rows:
         unread = (cell for position, cell in enumerate(cells) if number < first or position not in read)
         yield from (f"“{cell[:60]}” in row {number}" for cell in unread if _is_telling(cell))
@@ -137,23 +143,25 @@ def _stray_identifiers(table: Table, rows: list[Row]) -> Iterator[str]:
 
 def _is_list(table: Table, has_strays: bool) -> bool:
     """Lists may have several identifiers on a line, and headings further down. A table has one paper a row."""
-    if len(table.fields) > 1 or "title" in table.fields or table.familiar_label_positions():
+    is_described = len(table.fields) > 1 and table.names_its_papers
+    if is_described or "title" in table.fields or table.familiar_label_positions():
         return False
-    if len(table.rows) > 1 and len(table.headings) == 2 and _are_numbered(table.rows) and _filled(table.header) < 2:
-        return table.fields.get("identifier") != 1
-    (position,) = table.fields.values()
+    position = table.fields.get("identifier", min(table.fields.values()))
+    is_crowded = has_strays or any(map(_lists_papers, table.column(position)))
     if _filled(table.header) > 1:  # a greeting with a comma looks like a header
         is_ragged = any(any(cells[len(table.header) :]) for _, cells in table.rows)
-        is_crowded = has_strays or any(map(holds_several, table.column(position)))
         return is_crowded and (is_ragged or not table.names_its_papers)
-    if has_strays or table.fields.keys() & {"pmcid", "doi"}:
+    if len(table.rows) > 1 and len(table.headings) == 2 and _are_numbered(table.rows):
+        return position != 1 or is_crowded
+    if is_crowded or table.fields.keys() & {"pmcid", "doi"}:
         return True
-    if not table.names_its_papers:
-        return not all(_is_paper_and_word(cells) for _, cells in table.rows)
-    lines = (" ".join(cells) for _, cells in table.rows)
-    return any(_filled(cells) > 1 for _, cells in table.rows) or any(
-        holds_several(line) or HEADING.search(line) for line in lines
-    )
+    if table.names_its_papers:
+        return any(_filled(cells) > 1 or HEADING.search(cells[0]) for _, cells in table.rows)
+    return not all(_is_paper_and_word(cells) for _, cells in table.rows)
+
+
+def _lists_papers(cell: str) -> bool:
+    return not cell.isdecimal() and not columns.holds_identifier(cell) and bool(find_identifiers(cell))
 
 
 def _is_paper_and_word(cells: list[str]) -> bool:

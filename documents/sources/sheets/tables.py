@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from documents.sources.identifiers import KINDS
 from documents.sources.records import tidy
@@ -40,8 +40,9 @@ class Table:
 
     @property
     def other_positions(self) -> list[int]:
-        """The columns that do not describe the paper."""
-        return [position for position in range(len(self.headings)) if position not in self.fields.values()]
+        """The columns that neither describe the paper nor number the rows, as R and pandas do under no heading."""
+        is_numbered = self.header[:1] == [""] and list(islice(self.column(0), 2)) in (["0", "1"], ["1", "2"])
+        return [at for at in range(is_numbered, len(self.headings)) if at not in self.fields.values()]
 
     def heading_at(self, position: int) -> str:
         """As the file has it, which may be nothing."""

@@ -42,6 +42,7 @@ SAVED_AS = {
     "Windows-1252": SHEET.encode("cp1252"),
     "title row": f"Triage, 2019\nPMIDs\n\n{SHEET}".encode(),
     "blank rows": SHEET.replace("\n", "\n,,\n\n").encode(),
+    "Markdown": SHEET.replace(",", " | ").replace("label\n", "label\n--- | --- | ---\n").encode(),
     "letter case": SHEET.replace("pmid,title,label", "PubMed ID,TITLE,Label").replace(",1\n", ",YES\n").encode(),
     "prefixes": SHEET.replace("\n3", "\nPMID: 3").encode(),
     "decimals": SHEET.replace("11,", "11.0,").replace(",0\n", ",0.0\n").encode(),
