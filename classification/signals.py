@@ -10,3 +10,5 @@ papers_returned = Signal()
 
 # Sent with `topic`, which now holds other papers, or has decided them otherwise.
 topic_changed = Signal()
+# Sent with `topic_id` when every paper of the topic has its score from the model in use. It holds no paper.
+papers_scored = Signal()

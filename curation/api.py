@@ -1,5 +1,6 @@
 """The API of topics, their ranked papers, decisions and exports."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, status
-from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+from rest_framework.exceptions import PermissionDenied, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,7 +21,6 @@ from curation.listing.export import FORMATS
 from curation.listing.filters import BadFilter, PaperFilter, valid_filter
 from curation.listing.ranking import rows, with_details
 from curation.listing.views import download
-from curation.progress.sample import topic_recall
 from curation.review.actions import (
     add_note,
     decide_paper,
@@ -30,7 +30,7 @@ from curation.review.actions import (
 )
 from curation.routing.following import catch_up
 from curation.topics import update_topic
-from curation.visibility import Papers, is_blind, is_disputed, seen_by, visible_decisions, visible_notes, with_handling
+from curation.visibility import Papers, is_disputed, seen_by, visible_decisions, visible_notes, with_handling
 
 FILTERS = [OpenApiParameter(name, description=str(one.label)) for name, one in PaperFilter.base_filters.items()]
 
@@ -74,6 +74,10 @@ class TopicView(InTopic):
             paper=current_id(self.kwargs["paper_id"]),
         )
 
+    def ranked_papers(self, ids: Sequence[int]) -> Any:
+        page = rows(self.topic, self.request.user, ids, "prediction")
+        return serializers.RankedPaperSerializer(page, many=True, context=self.get_serializer_context()).data
+
     def handle_exception(self, error: Exception) -> Response:
         return super().handle_exception(ValidationError(error.errors) if isinstance(error, BadFilter) else error)
 
@@ -95,8 +99,7 @@ class RankedPapers(TopicView):
     @extend_schema(parameters=FILTERS, responses=serializer_class(many=True), operation_id="topics_papers_list")
     def get(self, request: Request, **_: Any) -> Response:
         ids = self.paginate_queryset(self.known_filter().ranking()) or []
-        page = rows(self.topic, request.user, ids, "prediction")
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        return self.get_paginated_response(self.ranked_papers(ids))
 
 
 class RankedPaper(TopicView, generics.RetrieveAPIView):
@@ -159,19 +162,6 @@ class Tags(TopicView):
         with locked_membership(self.topic, paper_id) as membership:
             set_tags(membership, names)
         return Response({"tags": [tag.name for tag in membership.tags.all()]})
-
-
-class Recall(TopicView, generics.RetrieveAPIView):
-    """The estimated share of relevant papers that review has found, imported ones aside, with a 95% interval."""
-
-    serializer_class = serializers.RecallSerializer
-
-    def get_object(self) -> Any:
-        if is_blind(self.topic, self.request.user):
-            raise PermissionDenied("This topic hides other people's decisions.")
-        if not (recall := topic_recall(self.topic)):
-            raise NotFound("No paper of the random sample has been decided yet.")
-        return recall
 
 
 class Export(TopicView):

@@ -9,12 +9,17 @@ MAX_TAG_LENGTH = 50
 
 
 class Hold(models.Model):
-    """A paper handed to a curator for review, which keeps it from the others for a while."""
+    """A paper handed to a curator for review, which keeps it from the others while it is on their screen."""
 
-    membership = models.OneToOneField(Membership, models.CASCADE, primary_key=True)
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="holds", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     until = models.DateTimeField(db_index=True)
-    sampled = models.BooleanField(default=False, help_text="It was drawn for the random sample")
+    at_head = models.BooleanField(default=False, help_text="It was the next in order, in a list without filters")
+    skipped = models.BooleanField(default=False, help_text="The curator saw it, and went on without deciding")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["membership", "user"], name="held_once")]
+        indexes = [models.Index(fields=["membership"], condition=models.Q(skipped=True), name="skipped_papers")]
 
 
 class Act(models.Model):

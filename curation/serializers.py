@@ -28,6 +28,8 @@ class TopicSerializer(serializers.ModelSerializer):
             "rejection_reasons",
             "takes_referrals",
             "blind",
+            "is_collection",
+            "sets_aside_by_itself",
             "archived",
             "cutoff",
         ]
@@ -122,16 +124,3 @@ class TagsSerializer(serializers.Serializer):
 
     def validate_tags(self, typed: list[str]) -> list[str]:
         return [Tag.name_for(name) for name in typed]
-
-
-class RecallSerializer(serializers.Serializer):
-    recall = serializers.FloatField(source="estimate.recall")
-    lowest = serializers.FloatField(source="estimate.lowest")
-    highest = serializers.FloatField(source="estimate.highest")
-    found = serializers.IntegerField(source="estimate.found")
-    left = serializers.IntegerField(source="estimate.left")
-    fewest_left = serializers.IntegerField(source="estimate.fewest_left")
-    most_left = serializers.IntegerField(source="estimate.most_left")
-    draws = serializers.IntegerField(source="estimate.draws")
-    added_by = serializers.DateTimeField(help_text="The estimate covers the papers added by then")
-    not_covered = serializers.IntegerField()

@@ -15,9 +15,16 @@ from classification.ranking.scoring import ask_for_scores
 from classification.topics.access import topic_view
 from curation.routing.following import catch_up, check_following
 from curation.routing.stages import carry_papers_over, checked_reasons, checked_stages
+from curation.sampling.price import prices
+from curation.sampling.sorting import ask_for_sorting
 from curation.visibility import decision_counts, open_topics
 
-LATER = ("rejection_reasons", "stages", "takes_referrals")  # a new topic has no need of them yet
+LATER = (
+    "sets_aside_by_itself",
+    "rejection_reasons",
+    "stages",
+    "takes_referrals",
+)  # a new topic has no need of them yet
 
 
 def unused_name(name: str, topic: Topic | None) -> str:
@@ -31,7 +38,7 @@ class TopicForm(forms.ModelForm):
         label="Target recall, in %",
         min_value=50,
         max_value=99.9,
-        help_text="The share of relevant papers that should lie above the cut-off.",
+        help_text="The share of relevant papers that should be read.",
     )
 
     class Meta:
@@ -41,6 +48,8 @@ class TopicForm(forms.ModelForm):
             "description",
             "team",
             "target_recall",
+            "is_collection",
+            "sets_aside_by_itself",
             "highlight_words",
             *LATER,
             "follows",
@@ -60,6 +69,8 @@ class TopicForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         self.initial["target_recall"] = round(self.instance.target_recall * 100, 4)
         self.fields["stages"].required = False
+        if self.instance.pk and (costs := prices(self.instance)):
+            self.fields["target_recall"].help_text += f" What you would read, at {costs}."
         if not self.instance.pk:
             self.fields["description"].required = True
             for name in (*LATER, "archived"):
@@ -101,9 +112,11 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
     catch_up(topic)
     if topic.stage_names != stages:
         carry_papers_over(topic, stages)
-    if {"description", "target_recall"} & fields.keys():
+    if "description" in fields:
         ask_for_scores(topic.pk)
         ask_for_refit(topic.pk)
+    if {"target_recall", "is_collection", "sets_aside_by_itself", "archived"} & fields.keys():
+        ask_for_sorting(topic.pk, afresh="target_recall" in fields)
 
 
 def topics(request: HttpRequest) -> HttpResponse:

@@ -10,13 +10,14 @@ from curation.review import reading
 from curation.review import views as review
 
 in_topic = [
-    path("", RedirectView.as_view(url="/topics/%(topic_id)s/queue/?decision=undecided"), name="topic"),
+    path("", RedirectView.as_view(url="/topics/%(topic_id)s/queue/?reading=to_read"), name="topic"),
     path("queue/", listing.ranked_list, name="ranked-list"),
     path("queue/bulk/", bulk.bulk, name="bulk"),
     path("queue/undo/", bulk.undo, name="undo-act"),
     path("queue/export/<slug:file_format>/", listing.export, name="export"),
     path("review/", review.review, name="review"),
     path("review/next/", review.next_card, name="next-card"),
+    path("review/holds/", review.holds, name="holds"),
     path("papers/<int:paper_id>/", review.topic_paper, name="topic-paper"),
     path("papers/<int:paper_id>/record/", review.record, name="paper-record"),
     path("dashboard/", dashboard.dashboard, name="dashboard"),
@@ -33,7 +34,6 @@ api_in_topic = [
     path("papers/<int:paper_id>/notes/", api.Notes.as_view(), name="api-notes"),
     path("papers/<int:paper_id>/tags/", api.Tags.as_view(), name="api-tags"),
     path("undo/", api.Undo.as_view(), name="api-undo"),
-    path("recall/", api.Recall.as_view(), name="api-recall"),
     path("export/<slug:file_format>/", api.Export.as_view(), name="api-export"),
 ]
 
@@ -48,6 +48,7 @@ urlpatterns = [
     path("topics/<int:topic_id>/", include(in_topic)),
     path("papers/<int:paper_id>/", review.paper, name="paper"),
     path("papers/<int:paper_id>/text/", reading.whole_text, name="paper-text"),
+    path("", include("curation.sampling.urls")),
     path("api/topics/", api.TopicList.as_view(), name="api-topics"),
     path("api/topics/<int:topic_id>/", include(api_in_topic)),
 ]

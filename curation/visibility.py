@@ -20,7 +20,7 @@ Papers = QuerySet[Any]
 
 UNDECIDED = "undecided"
 SCORE_FILTERS = ("side", "min_score", "max_score")
-TEAM_FILTERS = ("decided_by", "stage", "assignee", "priority", "sent")
+TEAM_FILTERS = ("origin", "decided_by", "stage", "assignee", "priority", "sent")
 
 
 def open_topics(user: Person) -> QuerySet[Topic]:

@@ -18,6 +18,9 @@ filters?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 });
 
+// From a checkbox, Chromium passes over the disabled first button and presses the next: a verdict.
+papers?.addEventListener("keydown", (event) => event.key === "Enter" && event.target.type === "checkbox" && event.preventDefault());
+
 papers?.addEventListener("change", ({ target }) => {
   const boxes = [...papers.querySelectorAll("[name=paper]")];
   const [wholePage, wholeList] = [document.getElementById("tick-page"), papers.elements.all_matching];

@@ -9,7 +9,11 @@ export class Outbox {
     addEventListener("beforeunload", (event) => this.#changes.length && event.preventDefault());
   }
 
-  /** A change has `save`, which is async, and `drop`. */
+  get isEmpty() {
+    return !this.#changes.length;
+  }
+
+  /** A change has `save`, which is async and may be called again, and `drop`. */
   add(change) {
     this.#changes.push(change);
     this.send();

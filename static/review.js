@@ -1,18 +1,22 @@
 // The review screen. Papers are loaded ahead and decisions saved behind, so that a key press waits for nothing.
 
 import { toggleZoom } from "./gallery.js";
+import { keepHolds } from "./holds.js";
 import { Outbox } from "./outbox.js";
 import { request, showError } from "./site.js";
 
 const CARDS_AHEAD = 2; // more would keep papers from teammates and lag behind each refit
 const CARDS_BEHIND = 30;
 const FIGURES_AHEAD = 4;
+const LOOK_AGAIN_MS = 3000; // at the end, for papers that a teammate has let go or a refit has brought back
 const VERDICTS = ["relevant", "irrelevant", "maybe"];
 
 const [deck, status, unsaved] = ["deck", "status", "unsaved"].map((id) => document.getElementById(id));
 const button = (action) => document.querySelector(`[data-does="${action}"]`);
 const titleOf = (card) => card.querySelector("h1").textContent;
 const focusTitle = () => current.querySelector("h1").focus({ preventScroll: true });
+// Sent with a save, so that the server knows it when it comes twice. `randomUUID` is missing over plain HTTP.
+const newKey = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 const isAlone = !deck.dataset.next;
 
 const passed = [];
@@ -31,33 +35,52 @@ const outbox = new Outbox(
   },
   () => {
     unsaved.hidden = true;
+    for (const counter of document.querySelectorAll("#left")) htmx.trigger(counter, "stale");
+    lookAgain();
     if (leavingFor) location.assign(leavingFor);
   },
 );
 
 // Moving through the papers
 
+const isUndecided = (card) => card.dataset.paper && !card.dataset.verdict;
+const openPapers = () => [...deck.children].slice(-1 - cardsAhead()).filter(isUndecided).map((card) => card.dataset.paper);
+const skip = isAlone ? null : keepHolds(deck.dataset.holds, openPapers);
+
 function cardsAhead() {
   return deck.children.length - 1 - [...deck.children].indexOf(current);
 }
 
 async function loadCard() {
+  const end = deck.querySelector(":scope > :not([data-paper])");
   const reply = await request(deck.dataset.next, "POST", passed);
   const card = new DOMParser().parseFromString(await reply.text(), "text/html").body.firstElementChild;
+  if (end?.textContent === card.textContent) return;
   card.hidden = true;
-  deck.append(card);
+  if (end) end.replaceWith(card);
+  else deck.append(card);
+  if (end && end === current) show(card);
   htmx.process(card);
   for (const image of [...card.querySelectorAll("img")].slice(0, FIGURES_AHEAD)) image.loading = "eager";
   if (card.dataset.paper) passed.push(Number(card.dataset.paper));
 }
 
+function load(onError) {
+  loading ??= loadCard().then(
+    () => ((loading = null), loadAhead()),
+    (error) => ((loading = null), onError(error)),
+  );
+}
+
 function loadAhead() {
   const hasEnded = deck.lastElementChild && !deck.lastElementChild.dataset.paper;
-  if (loading || isAlone || hasEnded || cardsAhead() >= CARDS_AHEAD) return;
-  loading = loadCard().then(
-    () => ((loading = null), loadAhead()),
-    (error) => ((loading = null), showError(`The next paper could not be loaded. ${error.message}`)),
-  );
+  if (isAlone || hasEnded || cardsAhead() >= CARDS_AHEAD) return;
+  load((error) => showError(`The next paper could not be loaded. ${error.message}`));
+}
+
+/** The last card was drawn before the last papers were decided, and stays true only while nothing else happens. */
+function lookAgain() {
+  if (current && !current.dataset.paper && outbox.isEmpty && !document.hidden) load(() => {});
 }
 
 function show(card) {
@@ -90,6 +113,7 @@ function leave(action) {
 
 async function next() {
   if (isAlone) return leave("next");
+  if (current && isUndecided(current)) skip(current.dataset.paper);
   const following = () => (current ? current.nextElementSibling : deck.firstElementChild);
   if (!following()) {
     // Keys are ignored meanwhile: one meant for the next paper must not decide this one again.
@@ -99,6 +123,7 @@ async function next() {
     isWaiting = false;
   }
   if (following()) show(following());
+  lookAgain();
 }
 
 // Deciding
@@ -114,22 +139,27 @@ function afterSaving(card, message) {
 }
 
 function decide(verdict) {
-  const decision = { card: current, verdict, before: current.dataset.verdict };
-  const { card } = decision;
+  const decision = { card: current, verdict, before: current.dataset.verdict, batch: newKey() };
+  const { card, batch } = decision;
   decisions.push(decision);
   setVerdict(card, verdict);
   outbox.add({
     name: `${verdict} for “${titleOf(card)}”`,
-    drop: () => setVerdict(card, decision.before),
+    drop() {
+      setVerdict(card, decision.before);
+      // It may have been saved, with only the reply lost.
+      sendUndo(decision).catch(() => showError(`Check “${titleOf(card)}”: the decision that you discarded may have been saved.`));
+    },
     async save() {
-      const saved = await (await request(card.dataset.decisions, "POST", { verdict })).json();
-      decision.batch = saved.batch;
+      const saved = await (await request(card.dataset.decisions, "POST", { verdict, batch })).json();
       afterSaving(card, `Saved as ${verdict}`);
       if (saved.disputed) showError(`A teammate decided the opposite on “${titleOf(card)}”. Both are kept for an admin to settle.`);
     },
   });
   if (!isAlone) next();
 }
+
+const sendUndo = ({ batch }) => request(deck.dataset.undo, "POST", { batch });
 
 function undo() {
   const decision = decisions.pop();
@@ -141,7 +171,7 @@ function undo() {
     name: `the undo for “${titleOf(card)}”`,
     drop: () => setVerdict(card, decision.verdict),
     async save() {
-      if (decision.batch) await request(deck.dataset.undo, "POST", { batch: decision.batch });
+      await sendUndo(decision);
       afterSaving(card, "Undone");
     },
   });
@@ -149,23 +179,33 @@ function undo() {
 
 // Notes and tags
 
-const typedBoxes = () => [...(current?.querySelectorAll(".record form [name]") ?? [])].filter((box) => box.value.trim());
+const typedBoxes = () => [...(current?.querySelectorAll(".writing [name]") ?? [])].filter((box) => box.value.trim());
 
-function saveNote() {
-  const [card, boxes] = [current, typedBoxes()];
-  if (!boxes.length) return;
-  const { form } = boxes[0];
-  const typed = new FormData(form);
-  form.reset();
+/** Each box is saved by itself, so that a tag that is refused costs neither the note nor the saves behind it. */
+function saveTyped(box) {
+  const [card, text, typed] = [current, box.value, new FormData()];
+  const name = `your ${box.name} for “${titleOf(card)}”`;
+  const putBack = () => (box.value = text);
+  typed.set(box.name, text);
+  typed.set("key", newKey());
+  box.value = "";
   outbox.add({
-    name: `your note or tags for “${titleOf(card)}”`,
-    drop: () => boxes.forEach((box) => (box.value = typed.get(box.name))),
+    name,
+    drop: putBack,
     async save() {
-      await request(form.action, "POST", typed);
-      afterSaving(card, "Noted");
+      try {
+        await request(box.form.action, "POST", typed);
+        afterSaving(card, "Noted");
+      } catch (error) {
+        if (!error.isRefusal) throw error;
+        putBack();
+        showError(`Not saved: ${name}. ${error.message} What you typed is still in its box.`);
+      }
     },
   });
 }
+
+const saveNote = () => typedBoxes().forEach(saveTyped);
 
 const ACTIONS = {
   relevant: decide,
@@ -188,7 +228,7 @@ document.addEventListener("click", ({ target, detail: clicks }) => {
 });
 
 deck.addEventListener("submit", (event) => {
-  if (!event.target.closest(".record")) return;
+  if (!event.target.matches(".writing")) return;
   event.preventDefault();
   saveNote();
   focusTitle();
@@ -205,4 +245,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (isAlone) showButtons();
-else next();
+else {
+  next();
+  setInterval(lookAgain, LOOK_AGAIN_MS);
+}

@@ -19,18 +19,18 @@ export function showError(message) {
 }
 
 /** Resolves to the reply, or throws an Error whose message a curator can act on. */
-export async function request(url, method = "GET", body = undefined) {
+export async function request(url, method = "GET", body = undefined, keepalive = false) {
   const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
   const isJson = body !== undefined && !(body instanceof FormData);
   if (isJson) headers["Content-Type"] = "application/json";
-  const options = { method, headers, body: isJson ? JSON.stringify(body) : body, signal: AbortSignal.timeout(70_000) };
+  const options = { method, headers, keepalive, body: isJson ? JSON.stringify(body) : body, signal: AbortSignal.timeout(70_000) };
   const reply = await fetch(url, options).catch(() => {
     throw new Error(UNREACHABLE);
   });
   if (reply.redirected || reply.status === 401) throw new Error(LOGGED_OUT);
   if (reply.ok) return reply;
   const problems = await reply.json().catch(() => [`The server answered ${reply.status}.`]);
-  throw new Error(Object.values(problems).flat().join(" "));
+  throw Object.assign(new Error(Object.values(problems).flat().join(" ")), { isRefusal: reply.status === 400 });
 }
 
 function switchTheme() {

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "curation.intake",
     "curation.routing",
     "curation.rules",
+    "curation.sampling",
     "classification",
     "documents",
     "documents.fetching",

@@ -11,6 +11,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from curation.progress.recall import SAMPLE_EVERY
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -24,7 +25,6 @@ from classification.topics.deciding import decide
 from classification.topics.membership import add_to_topic
 from curation.listing.ranking import ranked_ids
 from curation.models import Hold, Tag
-from curation.progress.recall import SAMPLE_EVERY
 from documents.extraction import images, results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.panels.analysis import find_panels

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 
 from classification.lifecycle import model_files
+from classification.lifecycle.cutoffs import calibrate
 from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, evidence_by_id
 from classification.methods.evidence import FIGURES, Evidence
 from classification.models import Topic, TrainedModel, TrainingPapers
@@ -41,10 +42,8 @@ def fit(model: TrainedModel, examples: Examples) -> None:
     )
     model.content = model_files.save(trained)
     model.state, model.problem = TrainedModel.State.READY, ""
-    model.cutoff, model.cutoff_is_provisional = trained.cutoff, trained.provisional
-    model.target_recall = trained.target_recall
+    calibrate(model, dict(zip(examples.paper_ids, trained.out_of_fold, strict=True)))
     model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
-    model.sampled_relevant, model.sampled_relevant_needed = trained.sampled_relevant, trained.sampled_relevant_needed
     model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
     model.unscored_share = _unscored_share(trained, undecided)
     model.panel_models = _panel_models(examples) if FIGURES in trained.sources else []

@@ -1,6 +1,6 @@
 from classification.models.decisions import FIRM, Decision, Origin, Verdict
 from classification.models.reports import Report
-from classification.models.topics import Membership, Person, Topic
+from classification.models.topics import Membership, Person, Pile, Topic
 from classification.models.trained import Prediction, TrainedModel, TrainingPapers
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Membership",
     "Origin",
     "Person",
+    "Pile",
     "Prediction",
     "Report",
     "Topic",

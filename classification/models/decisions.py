@@ -50,6 +50,10 @@ class Decision(models.Model):
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
     batch = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="Shared by decisions made in one act")
     score = models.FloatField(null=True, help_text="The score that it was made against")
+    own_score = models.FloatField(null=True, help_text="That score before calibration, if it was a probability")
+    cutoff = models.FloatField(null=True, help_text="The cut-off that chose what to read just then, if one did")
+    chance = models.FloatField(default=1, db_default=1, help_text="That the paper would be read: below 1 in an audit")
+    at_head = models.BooleanField(default=False, db_default=False, help_text="Review served it as the next in order")
     model_name = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     # What a team's sheet says of a label that it brought.

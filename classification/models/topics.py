@@ -79,6 +79,14 @@ class Topic(models.Model):
         help_text="Another topic, whose papers then come here by themselves.",
     )
     follows_accepted = models.BooleanField("take only those accepted there", default=False)
+    is_collection = models.BooleanField(
+        "this is a fixed collection, not a stream",
+        default=False,
+        help_text="As in a systematic review: read from the top until it is safe to stop, and never by a cut-off.",
+    )
+    sets_aside_by_itself = models.BooleanField(
+        "set papers aside without asking", default=False, help_text="Otherwise a curator does it when a batch is done."
+    )
     archived = models.BooleanField(default=False, help_text="An archived topic can be read but not changed.")
     model = models.ForeignKey("TrainedModel", models.PROTECT, null=True, blank=True, related_name="+")
     pinned = models.BooleanField(default=False, help_text="A pinned model is not refitted as decisions come in.")
@@ -109,8 +117,24 @@ class Topic(models.Model):
     def stage_names(self) -> list[str]:
         return self.stages.splitlines()
 
+    @property
+    def reads_by_cutoff(self) -> bool:
+        """Otherwise papers are read from the top until the rule for stopping is met."""
+        return (
+            not self.is_collection and self.cutoff is not None and not (self.model and self.model.cutoff_is_provisional)
+        )
+
     def may_be_curated_by(self, user: Person) -> bool:
         return user.has_perm("role.curator") and not self.archived
+
+
+class Pile(models.TextChoices):
+    """Where its score has put a paper. That is no decision, and teaches nothing."""
+
+    NEW = "new"
+    HIGH = "high"
+    LOW = "low"
+    ASIDE = "aside", "Low, and set aside"
 
 
 class Membership(models.Model):
@@ -123,7 +147,11 @@ class Membership(models.Model):
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", db_index=False, help_text="Where a merge passed it on to"
     )
-    lottery = models.BigIntegerField(help_text="A fixed random number; the random sample is read in its order")
+    lottery = models.BigIntegerField(help_text="A fixed random number, for an order that tells nothing")
+
+    # Kept by curation.sampling.
+    pile = models.CharField(max_length=5, choices=Pile, default=Pile.NEW, db_default=Pile.NEW)
+    audit_chance = models.FloatField(null=True, help_text="With which it could be drawn, once it was to go unread")
 
     # Where the decisions stand, kept by topics.deciding. A dispute counts as "maybe" until it is settled.
     decision = models.CharField(max_length=10, choices=Verdict, blank=True)
@@ -136,7 +164,8 @@ class Membership(models.Model):
         # Each holds all that its counts read. In the papers' order, a join reads the other table from start to end.
         indexes = [
             models.Index(
-                fields=["topic", "decision", "paper", "removed", "added_at", "lottery", "id"], name="by_decision"
+                fields=["topic", "decision", "paper", "removed", "pile", "added_at", "lottery", "id"],
+                name="by_decision",
             ),
             models.Index(fields=["topic", "added_at", "removed"], name="by_date_added"),
             models.Index(fields=["topic", "decided_at", "removed"], name="by_date_decided"),

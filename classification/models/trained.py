@@ -1,4 +1,5 @@
 import hashlib
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -37,10 +38,13 @@ class TrainedModel(models.Model):
     content = StoredName(blank=True)
     cutoff = models.FloatField(null=True, help_text="None for the ranking by likeness to the description")
     cutoff_is_provisional = models.BooleanField(default=True)
+    calibration = models.JSONField(
+        default=list, help_text="The slope and offset that turn its own scores into those shown"
+    )
     target_recall = models.FloatField(null=True)
     relevant = models.IntegerField(default=0, help_text="How many relevant papers it learned from")
     irrelevant = models.IntegerField(default=0)
-    sampled_relevant = models.IntegerField(default=0, help_text="How many of the relevant ones came up at random")
+    sampled_relevant = models.IntegerField(default=0, help_text="How many of the relevant ones back the cut-off")
     sampled_relevant_needed = models.IntegerField(default=0, help_text="How many would back the cut-off")
     sources = models.JSONField(default=list)
     unscored_share = models.FloatField(default=0, help_text="Of the undecided papers, about how many it cannot score")
@@ -64,6 +68,16 @@ class TrainedModel(models.Model):
     @property
     def title(self) -> str:
         return "Likeness to the description" if self.is_likeness else self.recipe.title
+
+    def shown(self, own_scores: Any) -> Any:
+        from classification.methods.calibration import Calibration
+
+        return Calibration(*self.calibration).shown(own_scores)
+
+    def own_score(self, shown: float | None) -> float | None:
+        from classification.methods.calibration import Calibration
+
+        return None if shown is None or self.cutoff is None else float(Calibration(*self.calibration).own(shown))
 
     @property
     def source_names(self) -> list[str]:

@@ -19,6 +19,7 @@ from classification.methods.evidence import Evidence
 from classification.methods.likeness import likeness
 from classification.models import Prediction, Topic, TrainedModel
 from classification.models.trained import LIKENESS, sort_key_for
+from classification.signals import papers_scored
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
 from jobs.registry import job, report_progress
@@ -81,6 +82,7 @@ def rescore(topic_id: int) -> None:
         done += len(some)
     with transaction.atomic():
         model_files.forget_superseded(locked_topic(topic_id))
+        papers_scored.send(Topic, topic_id=topic_id)
 
 
 @transaction.atomic
@@ -97,7 +99,8 @@ def _scorer(model: TrainedModel | None) -> Scorer:
         return lambda papers: [math.nan] * len(papers)
     if model.is_likeness:
         return partial(likeness, model.options["description"])
-    return model_files.load(model.content).score
+    trained = model_files.load(model.content)
+    return lambda papers: model.shown(trained.score(papers))
 
 
 def _score(ids: list[int], model: TrainedModel | None, scorer: Scorer) -> None:

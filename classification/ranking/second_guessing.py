@@ -9,7 +9,7 @@ CONFIDENT_SCORE = 0.8  # the model gives four to one that the paper is relevant
 
 
 def unseen_scores(model: TrainedModel) -> dict[int, float]:
-    """By paper, from folds that had not seen it: a model nearly always agrees with a decision that it learned."""
+    """The model's own, by paper, from folds that had not seen it: it nearly always agrees with what it learned."""
     try:
         scores, learned = model_files.load(model.content).out_of_fold.tolist(), model.training_papers.decisions
     except (model_files.BrokenModel, TrainingPapers.DoesNotExist):  # or it was refitted a moment ago
@@ -26,7 +26,7 @@ def doubted(topic: Topic) -> dict[int, float]:
     unseen, high = unseen_scores(topic.model), max(CONFIDENT_SCORE, topic.cutoff)
     missed, alarms = {}, {}
     for pk, paper_id, decision, current in decided.values_list("pk", "paper", "decision", "prediction__score"):
-        score = unseen.get(paper_id, current)
+        score = float(topic.model.shown(unseen[paper_id])) if paper_id in unseen else current
         if score is None:
             continue
         if decision == Verdict.RELEVANT and score < topic.cutoff:

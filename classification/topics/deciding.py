@@ -44,6 +44,7 @@ def decide(
     """
     batch = batch or uuid.uuid4()
     shared = {"user_id": user_id, "origin": origin, "settles": settles, "batch": batch, "created_at": timezone.now()}
+    cutoff = topic.cutoff if topic.reads_by_cutoff else None
     for some in chunks(sorted(verdicts)):
         with locked_memberships(some) as current:
             wanted = {membership.pk: verdicts[pk] for pk, membership in current.items()}
@@ -55,6 +56,8 @@ def decide(
                     membership_id=seen.pk,
                     verdict=wanted[seen.pk],
                     score=seen.score,
+                    own_score=seen.model.own_score(seen.score) if seen.model else None,
+                    cutoff=cutoff,
                     model_name=str(seen.model or ""),
                     **shared,
                     **own_columns[seen.pk],

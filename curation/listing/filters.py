@@ -10,12 +10,13 @@ from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest, QueryDict
 
-from classification.models import Person, Topic, Verdict
+from classification.models import Origin, Person, Topic, Verdict
 from curation.listing.ranking import Ranking, all_ranked_ids
 from curation.models import Tag
 from curation.routing.filters import RoutingFilter, moment
 from curation.routing.searching import in_paper_or_notes, with_accession
-from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, seen_by
+from curation.sampling.piles import LISTS, TO_READ, in_list
+from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, is_blind, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
 from documents.search.fields import SEARCH_FIELDS, SearchFilters
@@ -24,6 +25,7 @@ from documents.sources.lists import read_identifier_list
 
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
 DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]
+TABS = ("reading", "decision")
 EVIDENCE = {
     "figures": ("Has figures", "figure_count__gt", 0),
     "no_figures": ("No figures", "figure_count", 0),
@@ -58,6 +60,10 @@ class PaperFilter(RoutingFilter, SearchFilters):
     paper_key = "paper"
 
     decision = filters.ChoiceFilter(label="Decision", choices=DECISIONS, method="by_decision", empty_label="Any")
+    reading = filters.ChoiceFilter(label="Reading list", choices=[*LISTS.items()], method="by_list", empty_label="Any")
+    origin = filters.ChoiceFilter(
+        label="How it was decided", choices=Origin.choices, method="by_origin", empty_label="Any way"
+    )
     side = filters.ChoiceFilter(
         label="Cut-off", choices=[("above", "Above"), ("below", "Below")], method="by_side", empty_label="Either side"
     )
@@ -102,18 +108,23 @@ class PaperFilter(RoutingFilter, SearchFilters):
     @property
     def more_fields(self) -> list[forms.BoundField]:
         """Those that are offered beside the search box and the tabs."""
-        elsewhere = {"q", "part", "decision", "sort", *hidden_filters(self.topic, self.user), *self.idle_filters}
+        elsewhere = {"q", "part", "sort", *TABS, *hidden_filters(self.topic, self.user), *self.idle_filters}
         offered = (field for field in self.form if field.name not in elsewhere)
         return sorted(offered, key=lambda field: field.name in RoutingFilter.declared_filters)
 
     @property
     def narrowing(self) -> set[str]:
-        """The filters that make this more than the plain queue of undecided papers."""
-        return set(self.used) - ({"decision"} if self.data.get("decision") == UNDECIDED else set())
+        """The filters that make this more than the plain queue of papers to read."""
+        plain = {"decision": UNDECIDED, "reading": TO_READ}
+        return {name for name in self.used if self.data[name] != plain.get(name)}
+
+    @property
+    def tab(self) -> str:
+        return next((self.data[name] for name in TABS if self.data.get(name)), "")
 
     @property
     def is_searching(self) -> bool:
-        return bool(set(self.used) - {"decision"})
+        return bool(set(self.used) - set(TABS))
 
     @property
     def can_be_rule(self) -> bool:
@@ -148,6 +159,12 @@ class PaperFilter(RoutingFilter, SearchFilters):
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
         return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))
+
+    def by_list(self, papers: Papers, _: str, name: str) -> Papers:
+        return papers.filter(in_list(name, self.topic, self.user))
+
+    def by_origin(self, papers: Papers, _: str, origin: str) -> Papers:
+        return papers.none() if is_blind(self.topic, self.user) else papers.filter(origin=origin)
 
     def by_side(self, papers: Papers, _: str, side: str) -> Papers:
         return on_side(papers, self.topic, side)
@@ -196,7 +213,3 @@ def on_side(papers: Papers, topic: Topic, side: str) -> Papers:
     """A paper without a score counts as above the cut-off: nothing says that it may be skipped."""
     below = Q(score__lt=topic.cutoff or 0)
     return papers.filter(below if side == "below" else Q(score__gte=topic.cutoff or 0) | Q(score=None))
-
-
-def undecided_above_cutoff(topic: Topic) -> int:
-    return on_side(seen_by(topic).filter(decision=""), topic, "above").count()

@@ -3,7 +3,7 @@
 import codecs
 import uuid
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.paginator import Paginator
@@ -17,11 +17,14 @@ from django.views.decorators.http import require_safe
 from classification.models import Person, Topic, Verdict
 from classification.topics.access import topic_view
 from curation.listing.export import FORMATS
-from curation.listing.filters import DECISIONS, PaperFilter, undecided_above_cutoff, valid_filter
+from curation.listing.filters import DECISIONS, TABS, PaperFilter, valid_filter
 from curation.listing.found import add_matching_passages
 from curation.listing.ranking import checksum, rows
+from curation.review.holds import held_by_others
 from curation.routing.deciders import signatures
-from curation.visibility import Papers, decision_counts, imports_seen_by, is_blind
+from curation.sampling.advice import Progress, recent_alerts
+from curation.sampling.piles import LISTS, SET_ASIDE, TO_READ, in_list
+from curation.visibility import UNDECIDED, Papers, decision_counts, imports_seen_by, is_blind
 from documents.models import Figure, Paper
 
 PAPERS_A_PAGE = 40
@@ -30,17 +33,44 @@ IMPORTS_OFFERED = 50
 ACTS_LISTED = 20
 
 
+class Tab(NamedTuple):
+    label: str
+    query: str
+    papers: int | None
+    is_current: bool
+
+
 def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     pictured = Figure.objects.filter(shown=True).exclude(thumbnail="").order_by("pk").only("paper", "figure_word")
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
     found = rows(topic, request.user, ids, thumbnails)
     signed = signatures(topic, request.user, ids)
+    shown = topic.papers.filter(pk__in=ids)
+    aside = set(shown.filter(in_list(SET_ASIDE, topic, request.user)).values_list("pk", flat=True))
+    holds = held_by_others(topic, request.user).filter(membership__in=ids)
+    holders = dict(holds.values_list("membership", "user__username"))
     for row in found:
-        row.signature = signed.get(row.pk)
-    cutoff = 0 if request.GET.get("sort") else topic.cutoff or 0
+        row.signature, row.holder, row.is_set_aside = signed.get(row.pk), holders.get(row.pk), row.pk in aside
+    cutoff = (topic.cutoff or 0) if topic.reads_by_cutoff and not request.GET.get("sort") else 0
     for upper, lower in pairwise(found):
         lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
     return found
+
+
+def tabs(request: HttpRequest, chosen: PaperFilter, progress: Progress) -> list[Tab]:
+    counts = decision_counts(chosen.topic, request.user) | progress.counts
+    offered = [("reading", *entry) for entry in LISTS.items() if counts[entry[0]] or entry[0] in (TO_READ, chosen.tab)]
+    offered += [("decision", *entry) for entry in DECISIONS if entry[0] != UNDECIDED or chosen.tab == UNDECIDED]
+    rest = {name: request.GET[name] for name in chosen.used if name not in TABS}
+    return [
+        Tab(
+            label=label,
+            query=urlencode(rest | {name: value} if value else rest),
+            papers=None if chosen.is_searching else counts.get(value or "all", 0),  # beside a search, it would mislead
+            is_current=value == chosen.tab,
+        )
+        for name, value, label in [*offered, ("", "", "All")]
+    ]
 
 
 @topic_view("viewer")
@@ -48,7 +78,7 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
 def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen = PaperFilter(request.GET, topic, request.user)
     page = Paginator(chosen.ranking(), PAPERS_A_PAGE).get_page(request.GET.get("page"))
-    counts = {} if chosen.is_searching else decision_counts(topic, request.user)  # beside a search, they would mislead
+    progress = Progress(topic, request.user)
     imports = imports_seen_by(topic, request.user).order_by("-pk").values_list("pk", "name")[:IMPORTS_OFFERED]
     chosen.form.fields["import_id"].widget = forms.Select(choices=[("", "Any"), *imports])
     context = {
@@ -60,9 +90,10 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
         "has_papers": topic.papers.exists(),
-        "total": counts.get("all"),
-        "tabs": [(value, label, counts.get(value, 0)) for value, label in DECISIONS],
-        "has_more_filters": set(chosen.used) - {"q", "part", "decision"},
+        "tabs": tabs(request, chosen, progress),
+        "progress": progress,
+        "alerts": recent_alerts(topic, request.user),
+        "has_more_filters": set(chosen.used) - {"q", "part", *TABS},
         "formats": FORMATS,
         "verdicts": Verdict.choices,
         "checksum": checksum(page.paginator.object_list),
@@ -73,8 +104,6 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     add_matching_passages(context["rows"], chosen)
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
         context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
-    if topic.cutoff is not None and not context["is_blind"] and not chosen.is_searching:
-        context["above_cutoff"] = undecided_above_cutoff(topic)
     return render(request, "curation/ranked_list.html", context)
 
 

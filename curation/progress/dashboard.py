@@ -1,37 +1,50 @@
-"""How a topic stands: intake, backlog, yield, and whether it is safe to stop."""
+"""How a topic stands: what to do now, the reading saved at what recall, and the flow of papers."""
 
 from datetime import datetime, timedelta
+from itertools import accumulate, pairwise
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Min, Q
 from django.db.models.functions import Floor, Least
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from classification.models import FIRM, Decision, Origin, Topic, Verdict
+from classification.models import FIRM, Decision, Origin, Person, Topic, Verdict
 from classification.topics.access import topic_view
-from curation.listing.filters import undecided_above_cutoff
-from curation.progress.sample import topic_recall
-from curation.visibility import Papers, decision_counts, has_verdict, is_blind, is_history
+from curation.sampling.advice import Progress, recent_alerts
+from curation.sampling.audit import Tally, tally
+from curation.sampling.periods import PeriodForm
+from curation.sampling.piles import TO_READ, in_list
+from curation.visibility import Papers, decision_counts, is_blind, is_history
 
-WEEK = timedelta(weeks=1)
-WEEKS_SHOWN = 12
+WEEK, MONTH = timedelta(weeks=1), timedelta(days=30)
+PERIODS_SHOWN = 12
 SCORE_BANDS = 10
 
 
-def weekly(papers: Papers, field: str, starts: list[datetime]) -> list[int]:
+def period_ends(now: datetime, length: timedelta) -> list[datetime]:
+    return [now - ago * length for ago in reversed(range(PERIODS_SHOWN))]
+
+
+def day_of(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%d %b}"
+
+
+def weekly(papers: Papers, field: str, ends: list[datetime]) -> list[int]:
     """How many papers have the date in each week. Asking week by week lets the database use the date's index."""
-    return [papers.filter(**{f"{field}__gt": start, f"{field}__lte": start + WEEK}).count() for start in starts]
+    return [papers.filter(**{f"{field}__gt": end - WEEK, f"{field}__lte": end}).count() for end in ends]
 
 
 def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
-    """By the score that each decision was made against: today's model has learned the answers."""
-    made = Decision.objects.filter(
-        membership__topic=topic, verdict__in=FIRM, score__isnull=False, undone_by=None, settles=False
-    ).exclude(origin=Origin.IMPORTED)
-    bands = made.values(band=Least(Floor(F("score") * SCORE_BANDS), SCORE_BANDS - 1.0))
-    counted = bands.annotate(decided=Count("pk"), relevant=Count("pk", Q(verdict=Verdict.RELEVANT))).order_by("-band")
+    """Each paper once, as it now stands, by the score that it first came up with: today's model knows the answers."""
+    first = Decision.objects.filter(membership__topic=topic, created_at=F("membership__decided_at"))
+    made = first.filter(membership__decision__in=FIRM, membership__removed=False, score__isnull=False)
+    bands = made.exclude(origin=Origin.IMPORTED).values(band=Least(Floor(F("score") * SCORE_BANDS), SCORE_BANDS - 1.0))
+    counted = bands.annotate(
+        decided=Count("membership", distinct=True),
+        relevant=Count("membership", Q(membership__decision=Verdict.RELEVANT), distinct=True),
+    )
     return [
         {
             **row,
@@ -39,41 +52,71 @@ def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
             "high": (row["band"] + 1) / SCORE_BANDS,
             "share": row["relevant"] / row["decided"],
         }
-        for row in counted
+        for row in counted.order_by("-band")
     ]
+
+
+def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
+    """The whole tally, and its chart. One period's audit is too small to tell much, so recall is that up to its end."""
+    first = topic.papers.aggregate(at=Min("added_at"))["at"] or now
+    ends = [end for end in period_ends(now, WEEK if first > now - PERIODS_SHOWN * WEEK else MONTH) if end >= first]
+    periods = [tally(topic, start, end) for start, end in pairwise([None, *ends[:-1], None])]
+    so_far, days = list(accumulate(periods)), [day_of(end) for end in ends]
+    estimates = [counted.estimate for counted in so_far]
+
+    def line(end: str, **look: Any) -> dict[str, Any]:
+        values = [estimate and getattr(estimate, end) for estimate in estimates]
+        return {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "x": days,
+            "y": values,
+            "line": {"color": "#009988"},
+            **look,
+        }
+
+    saved = [counted.share_saved if counted.arrived else None for counted in periods]
+    return so_far[-1], {
+        "data": [
+            {"type": "bar", "name": "Left unread", "x": days, "y": saved},
+            line("highest", name="Recall so far, at most", showlegend=False),
+            line("lowest", name="Recall so far", fill="tonexty"),
+        ],
+        "layout": {
+            "xaxis": {"type": "category", "title": {"text": "Papers that arrived up to"}},
+            "yaxis": {"tickformat": ".0%", "range": [0, 1.05]},
+        },
+    }
+
+
+def flow(topic: Topic, user: Person, now: datetime) -> dict[str, Any]:
+    ends = period_ends(now, WEEK)
+    added = weekly(topic.papers.exclude(is_history(topic, user)), "added_at", ends)
+    decided, days = weekly(topic.papers.exclude(origin=Origin.IMPORTED), "decided_at", ends), [*map(day_of, ends)]
+    bars = [{"type": "bar", "name": name, "x": days, "y": y} for name, y in (("Added", added), ("Decided", decided))]
+    return {
+        "added_this_week": added[-1],
+        "decided_this_week": decided[-1],
+        "week_start": timezone.localdate(now - WEEK),
+        "flow": {"data": bars, "layout": {"xaxis": {"type": "category", "title": {"text": "Week ending"}}}},
+    }
 
 
 @topic_view("viewer")
 def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
-    now = timezone.now()
-    starts = [now - weeks * WEEK for weeks in range(WEEKS_SHOWN, 0, -1)]
-    added = weekly(topic.papers.exclude(is_history(topic, request.user)), "added_at", starts)
-    decided = weekly(topic.papers.exclude(origin=Origin.IMPORTED), "decided_at", starts)
-    labels = [f"{timezone.localtime(start + WEEK):%d %b}" for start in starts]
-    backlog = topic.papers.filter(has_verdict(topic, request.user, ""))
-    context = {
+    now, user = timezone.now(), request.user
+    context = flow(topic, user, now) | {
         "topic": topic,
-        "is_blind": is_blind(topic, request.user),
-        "may_decide": topic.may_be_curated_by(request.user),
-        "counts": decision_counts(topic, request.user),
-        "backlog": backlog.count(),
-        "added_this_week": added[-1],
-        "decided_this_week": decided[-1],
-        "week_start": timezone.localdate(starts[-1]),
-        "oldest": backlog.order_by("added_at").values_list("added_at", flat=True).first(),
-        "older_than_four_weeks": backlog.filter(added_at__lt=now - 4 * WEEK).count(),
-        "flow": {
-            "data": [
-                {"type": "bar", "name": "Added", "x": labels, "y": added},
-                {"type": "bar", "name": "Decided", "x": labels, "y": decided},
-            ],
-            "layout": {"xaxis": {"type": "category", "title": {"text": "Week ending"}}},
-        },
+        "is_blind": is_blind(topic, user),
+        "may_decide": topic.may_be_curated_by(user),
+        "counts": decision_counts(topic, user),
+        "progress": Progress(topic, user),
+        "alerts": recent_alerts(topic, user),
+        "oldest": topic.papers.filter(in_list(TO_READ, topic, user)).aggregate(at=Min("added_at"))["at"],
     }
     if not context["is_blind"]:
-        context |= {
-            "above_cutoff": undecided_above_cutoff(topic),
-            "recall": topic_recall(topic),
-            "bands": yield_by_band(topic),
-        }
+        period, (counted, chart) = PeriodForm(request.GET), savings(topic, now)
+        if period.is_valid() and (period.start or period.end):
+            counted = tally(topic, period.start, period.end)
+        context |= {"period": period, "tally": counted, "savings": chart, "bands": yield_by_band(topic)}
     return render(request, "curation/dashboard.html", context)

@@ -7,14 +7,16 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 
 from classification.models import Decision, Membership, Origin, Person, Topic
 from classification.topics.deciding import decide, undo
 from classification.topics.locking import locked_memberships
 from curation.intake.models import Merge
-from curation.models import Act, Hold, Note, Tag
+from curation.models import Act, Note, Tag
 from curation.routing.handling import take_back
-from curation.visibility import latest_own_decisions, own_decisions
+from curation.sampling.piles import audit_rejections, chance_of_reading
+from curation.visibility import is_blind, latest_own_decisions, own_decisions
 from jobs.chunks import chunks
 
 
@@ -38,10 +40,15 @@ def decide_paper(
     topic: Topic, paper_id: int, user: Person, verdict: str, settles: bool = False, batch: uuid.UUID | None = None
 ) -> Act:
     with locked_membership(topic, paper_id) as membership:
-        origin = Origin.SAMPLED if Hold.objects.filter(pk=membership.pk, sampled=True).exists() else Origin.RANKED
+        chance = chance_of_reading(membership)
+        at_head = membership.holds.filter(user=user.pk, at_head=True).exists()
+        # A blind curator's order is a random one.
+        origin = Origin.SAMPLED if chance < 1 or (at_head and is_blind(topic, user)) else Origin.RANKED
         summary = f"{'Settled as' if settles else 'Marked'} {verdict}: {membership.paper}"
         act = _act(topic, user, batch, summary)
-        decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles, batch=act.batch)
+        came_up = {membership.pk: {"chance": chance, "at_head": at_head}}
+        decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles, batch=act.batch, details=came_up)
+        membership.holds.filter(user=user.pk).update(until=timezone.now(), skipped=False)
     return act
 
 
@@ -51,6 +58,7 @@ def decide_in_bulk(
     """The act comes first, so that it can be undone even if its long work is cut short."""
     act = _act(topic, user, batch, f"Marking {len(membership_ids):,} papers {verdict} was cut short")
     decide(topic, dict.fromkeys(membership_ids, verdict), user.pk, Origin.BULK, batch=act.batch)
+    audit_rejections(topic, membership_ids)
     count = decided_in(act).count()
     act.summary = f"{count:,} paper{'s' * (count != 1)} marked {verdict}"
     act.save(update_fields=["summary"])

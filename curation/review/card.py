@@ -7,8 +7,8 @@ from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.models import Person, Topic
 from classification.ranking.explaining import Term, explain
 from curation import visibility
-from curation.models import Hold
 from curation.review.highlighting import Highlighter
+from curation.review.holds import held_by_others
 from curation.review.reading import body_context, passages_context
 from documents.models import Paper, PaperFile
 
@@ -34,6 +34,7 @@ def record_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
         "row": row,
         "may_decide": topic.may_be_curated_by(user),
         "own_verdict": visibility.own_decisions(user).filter(membership=row).values_list("verdict", flat=True).first(),
+        "holder": held_by_others(topic, user).filter(membership=row).select_related("user").first(),
         "is_disputed": visibility.is_disputed(topic, user, row),
         "steps": visibility.visible_decisions(topic, row, user),
         "notes": visibility.visible_notes(topic, row, user),
@@ -65,7 +66,6 @@ def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
         "abstract": in_abstract(context["abstract"]),
         "mark_caption": in_captions,
         "is_blind": is_blind,
-        "is_sampled": not is_blind and Hold.objects.filter(pk=row.pk, sampled=True).exists(),
         "why": why,
         "terms_for": [term for term in strongest if term[1] > 0][:TERMS_EACH_WAY],
         "terms_against": [term for term in strongest if term[1] < 0][:TERMS_EACH_WAY],

@@ -18,8 +18,10 @@ from curation.listing.ranking import ranked_ids, with_details
 from curation.models import Tag
 from curation.review.actions import add_note, add_tags, locked_membership
 from curation.review.card import card_context, paper_context, record_context
-from curation.review.queue import draw, is_time_to_sample, next_paper
-from curation.visibility import has_verdict, open_topics, seen_by
+from curation.review.holds import held_by_others, release, renew
+from curation.review.queue import next_paper, to_review
+from curation.sampling.advice import Progress
+from curation.visibility import open_topics, seen_by
 from documents.models import Paper
 
 
@@ -40,19 +42,29 @@ def review(request: HttpRequest, topic: Topic) -> HttpResponse:
 @require_POST
 def next_card(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The next paper's card, or why there is none. The body lists the papers that the screen already has."""
-    chosen, user_id = valid_filter(request, topic), request.user.pk or 0
+    chosen = valid_filter(request, topic)
     passed = [int(pk) for pk in re.findall(rb"\d{1,18}", request.body)]
-    listed = chosen.qs if "decision" in chosen.used else chosen.qs.filter(has_verdict(topic, request.user, ""))
-    papers = listed.exclude(paper__in=passed)
-    undecided = topic.papers.filter(decision="").exclude(paper__in=passed)
-    if request.GET.get("sample"):
-        pk = draw(undecided, user_id)
-    else:
-        mixes_sample_in = chosen.narrowing <= {"side"} and is_time_to_sample(topic, user_id) and papers.exists()
-        pk = (draw(undecided, user_id) if mixes_sample_in else None) or next_paper(topic, papers, user_id)
-    if pk is None:
-        return render(request, "curation/review_end.html", {"topic": topic, "left": papers.count()})
+    if (pk := next_paper(chosen, passed)) is None:
+        left = to_review(chosen)
+        holders = held_by_others(topic, request.user).filter(membership__in=left.values("pk"))
+        context = {"topic": topic, "filter": chosen, "left": left.count(), "progress": Progress(topic, request.user)}
+        context["holders"] = sorted(set(holders.values_list("user__username", flat=True)))
+        return render(request, "curation/review_end.html", context)
     return render(request, "curation/card.html", card_context(topic, row_for(request, topic, pk=pk), request.user))
+
+
+@topic_view("curator")
+@require_POST
+def holds(request: HttpRequest, topic: Topic) -> HttpResponse:
+    """The screen says which papers it still has `open`, which were `skipped`, and which it has `closed`."""
+
+    def papers(name: str) -> list[int]:
+        return [int(pk) for pk in re.findall(r"[0-9]{1,18}", request.POST.get(name, ""))]
+
+    renew(topic, request.user, papers("open"))
+    release(topic, request.user, papers("skipped"), skipped=True)
+    release(topic, request.user, papers("closed"))
+    return HttpResponse(status=204)
 
 
 @topic_view("viewer")

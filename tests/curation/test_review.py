@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 from django.utils import timezone
 
@@ -38,17 +40,59 @@ def test_two_curators_get_different_papers_until_a_hold_lapses(trained, client_f
     assert next_row(bo, trained).pk == best
 
 
-def test_every_tenth_paper_is_drawn_at_random_and_recorded_so(trained, client_for):
+def test_a_paper_is_let_go_when_it_is_skipped_or_its_page_is_closed(trained, client_for):
+    ann, bo = client_for("curator", "ann"), client_for("curator", "bo")
+    for how in ("closed", "skipped"):
+        row = next_row(ann, trained)
+        assert "Open with ann" in bo.get(f"/topics/{trained.pk}/queue/?reading=to_read").text
+        ann.post(f"/topics/{trained.pk}/review/holds/", {how: row.paper_id})
+        assert next_row(bo, trained).pk == row.pk
+        Hold.objects.all().delete()
+
+
+def test_in_a_blind_topic_a_hold_keeps_nothing_from_the_second_reader(trained, client_for):
+    Topic.objects.update(blind=True)
+    ann, bo = client_for("curator", "ann"), client_for("curator", "bo")
+    assert next_row(ann, trained).pk == next_row(bo, trained).pk
+    assert "Open with" not in bo.get(f"/topics/{trained.pk}/queue/").text
+
+
+def test_a_decision_or_note_that_is_sent_twice_is_kept_once(topic, client_for):
+    row, client, key = add_paper(topic), client_for("curator"), uuid.uuid4()
+    for _ in range(2):
+        client.post(f"/api/topics/{topic.pk}/papers/{row.paper_id}/decisions/", {"verdict": "relevant", "batch": key})
+        client.post(f"/topics/{topic.pk}/papers/{row.paper_id}/record/", {"note": "Fig. 2", "key": key})
+    assert (row.decisions.count(), row.notes.count()) == (1, 1)
+    client.post(f"/api/topics/{topic.pk}/undo/", {"batch": key})
+    assert topic.papers.get().decision == ""
+
+
+def test_a_papers_page_lights_only_ones_own_verdict_and_settles_a_dispute(topic, client_for):
+    row, ann, bo, admin = (
+        add_paper(topic),
+        *(client_for("curator", name) for name in ("ann", "bo")),
+        client_for("admin"),
+    )
+    url = f"/topics/{topic.pk}/papers/{row.paper_id}/"
+    say(ann, row, "relevant")
+    assert 'data-verdict=""' in bo.get(url).text
+    say(bo, row, "irrelevant")
+    page = bo.get(url).text
+    assert 'data-verdict="irrelevant"' in page and "Disputed" in page and "Settle as" not in page
+    assert "Settle as relevant" in admin.get(url).text
+    settled = admin.post(
+        f"/topics/{topic.pk}/disagreements/{row.paper_id}/", {"verdict": "relevant", "on_its_page": ""}
+    )
+    assert settled.url == url and "Disputed" not in admin.get(url).text
+
+
+def test_yield_counts_each_paper_once_as_it_now_stands(trained, client_for):
     client = client_for("curator")
-    for _ in range(9):
-        say(client, next_row(client, trained), "relevant")
-    drawn = next_row(client, trained)
-    assert drawn == trained.papers.filter(decision="").order_by("lottery").first()
-    say(client, drawn, "irrelevant")
-    assert trained.papers.get(origin=Origin.SAMPLED) == drawn
-    assert drawn.decisions.get().score == drawn.score
-    assert client.get(f"/api/topics/{trained.pk}/recall/").json()["draws"] == 1
-    assert "The sample cannot tell yet" in client.get(f"/topics/{trained.pk}/dashboard/").text
+    row = next_row(client, trained)
+    for verdict in ("relevant", "irrelevant"):
+        say(client, row, verdict)
+    (band,) = client.get(f"/topics/{trained.pk}/dashboard/").context["bands"]
+    assert (band["decided"], band["relevant"]) == (1, 0)
 
 
 def test_a_filtered_review_ends_with_its_list(trained, client_for):
@@ -108,15 +152,6 @@ def test_notes_and_tags(topic, client_for):
     refused = client.post(url, {"note": "Not saved by halves", "tags": "x" * 51})
     assert (refused.status_code, row.notes.count()) == (400, 1)
     assert "A tag can have 50 characters" in refused.json()["tags"][0]
-
-
-def test_a_second_reader_of_a_blind_topic_goes_on_when_there_is_nothing_left_to_draw(trained, client_for):
-    Topic.objects.update(blind=True)
-    decide(trained, dict.fromkeys(trained.papers.values_list("pk", flat=True), "relevant"), None)
-    client = client_for("curator")
-    for _ in range(9):
-        say(client, next_row(client, trained), "relevant")
-    assert next_row(client, trained)
 
 
 def test_notes_tags_and_history_through_the_api(topic, client_for):

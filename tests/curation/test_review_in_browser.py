@@ -3,6 +3,8 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
+from classification.models import Decision
+from classification.topics.deciding import decide
 from jobs.running import work_off
 from tests.browsing import log_in
 from tests.factories import add_figure, add_papers
@@ -73,6 +75,64 @@ def test_a_decision_that_fails_to_save_says_so_and_is_kept(topic, page_for):
     page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error]
 
 
+def test_a_save_whose_reply_is_cut_is_recorded_once_and_can_be_undone(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    page.route("**/decisions/", lambda route: (route.fetch(), route.abort()), times=1)
+    press_for_another_paper(page, "r")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#status")).to_contain_text("Saved as relevant")
+    page.keyboard.press("u")
+    expect(page.locator("#status")).to_contain_text("Undone")
+    assert decisions(topic) == {}
+    page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error]
+
+
+def test_a_tag_that_is_refused_costs_neither_the_note_nor_later_saves(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/review/")
+    shown(page).get_by_label("Add a note").fill("See Fig. 2")
+    shown(page).get_by_label("Add tags").fill("x" * 51)
+    page.keyboard.press("Escape")
+    first, second = (press_for_another_paper(page, key) for key in "ri")
+    expect(page.locator("#status")).to_contain_text("Saved as irrelevant")
+    expect(page.locator("#toast")).to_contain_text("A tag can have 50 characters")
+    assert decisions(topic) == {first: "relevant", second: "irrelevant"}
+    assert topic.papers.get(paper=first).notes.get().text == "See Fig. 2"
+    page.errors[:] = [error for error in page.errors if "400" not in error]
+
+
+def test_enter_on_a_ticked_paper_decides_nothing(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/queue/")
+    page.locator("[name=paper]").first.check()
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Mark maybe").click()
+    expect(page.get_by_text("1 paper marked maybe.")).to_be_visible()
+    assert Decision.objects.get().verdict == "maybe"
+
+
+def test_closing_a_page_hands_its_papers_to_a_teammate_who_waits(topic, page_for):
+    decide(topic, dict.fromkeys(topic.papers.values_list("pk", flat=True)[2:], "maybe"), None)
+    ann, bo = (page_for("curator", name) for name in ("ann", "bo"))
+    ann.goto(f"/topics/{topic.pk}/review/")
+    expect(ann.locator("article.paper")).to_have_count(2)
+    bo.goto(f"/topics/{topic.pk}/review/")
+    expect(bo.get_by_text("ann has papers open")).to_be_visible()
+    ann.goto("/")
+    expect(shown(bo)).to_be_visible()
+
+
+def test_the_controls_stay_on_a_phones_screen_after_a_decision(topic, page_for):
+    page = page_for("curator")
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"/topics/{topic.pk}/review/")
+    press_for_another_paper(page, "r")
+    expect(page.locator("#status")).to_contain_text("Saved as relevant")
+    for control in page.locator("#controls button").all():
+        expect(control).to_be_in_viewport(ratio=1)
+
+
 def test_two_curators_share_a_queue(topic, page_for):
     pages = [page_for("curator", name) for name in ("ann", "bo")]
     for page in pages:
@@ -95,7 +155,7 @@ def test_search_bulk_decision_and_export(topic, page_for):
     for box in page.locator("[name=paper]").all()[:3]:
         box.check()
     page.get_by_role("button", name="Mark relevant").click()
-    expect(page.get_by_text("3 papers marked relevant")).to_be_visible()
+    expect(page.get_by_text("3 papers marked relevant.")).to_be_visible()
     page.get_by_role("link", name="Relevant", exact=True).click()
     page.get_by_role("button", name="Export 3").click()
     with page.expect_download() as download:

@@ -41,6 +41,6 @@ def test_counts_and_filters_are_the_blind_curators_own(topic, screeners):
     ann, bo = screeners
     decide(topic, {add_paper(topic).pk: "relevant", add_paper(topic).pk: "irrelevant"}, ann.user.pk)
     queue = bo.get(f"/topics/{topic.pk}/queue/")
-    assert [count for _, _, count in queue.context["tabs"] if count] == [2]
+    assert {tab.label: tab.papers for tab in queue.context["tabs"] if tab.papers} == {"To read": 2, "All": 2}
     assert "min_score" not in queue.text
     assert [client.get("/").context["topics"][0][1]["undecided"] for client in screeners] == [0, 2]

@@ -35,14 +35,14 @@ EXPECTED = {
     """,
     ("viewer", "curator"): """
         paper-record api-ranked-papers api-ranked-paper api-decisions api-notes api-tags api-undo api-recall api-export
-        api-panel-correction api-curation api-referrals
+        api-progress api-next api-set-aside api-panel-correction api-curation api-referrals
     """,
     ("viewer", "admin"): """
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
         api-rules-list api-rules-detail api-changes
     """,
     ("curator", "curator"): """
-        bulk undo-act hand-on bulk-tag paper-curation send-paper
+        bulk undo-act holds set-aside left-to-read hand-on bulk-tag paper-curation send-paper
         review next-card intake:add intake:retry-import intake:undo-import intake:confirm-columns intake:retry-all
         intake:attach-file intake:retry-paper intake:replace-pmid
         intake:remove-paper intake:bring-back intake:merge intake:tell-apart

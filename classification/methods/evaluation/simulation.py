@@ -18,28 +18,46 @@ SEEDS = (0, 1, 2)
 
 # From the positions of the papers read, their labels and the positions of the rest, to scores for the rest.
 Ranker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+# From the labels read so far, in order, and the number of papers left.
+StoppingRule = Callable[[np.ndarray, int], bool]
 
 
 def simulate(
-    papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray, progress: Progress = no_progress
+    papers: Sequence[Evidence],
+    labels: Sequence[int] | np.ndarray,
+    progress: Progress = no_progress,
+    seeds: Sequence[int] = SEEDS,
+    may_stop: StoppingRule | None = None,
 ) -> dict[str, Any]:
-    return replay(partial(_rank, Learner(papers)), checked_labels(papers, labels), progress)
+    return replay(partial(_rank, Learner(papers)), checked_labels(papers, labels), progress, seeds, may_stop)
 
 
-def replay(rank: Ranker, labels: np.ndarray, progress: Progress = no_progress) -> dict[str, Any]:
+def replay(
+    rank: Ranker,
+    labels: np.ndarray,
+    progress: Progress = no_progress,
+    seeds: Sequence[int] = SEEDS,
+    may_stop: StoppingRule | None = None,
+) -> dict[str, Any]:
     """`wss95` is the share of reading saved, against reading in random order, when recall reaches 95%."""
     needed = math.ceil(RECALL * labels.sum())
-    papers_read = []
-    for run, seed in enumerate(SEEDS):
-        found = read = 0
+    papers_read, stops = [], []
+    for run, seed in enumerate(seeds):
+        progress(run / len(seeds), f"Run {run + 1} of {len(seeds)}")
+        read, stop = np.empty(0, int), None
         for paper in _reading_order(rank, labels, seed):
-            found, read = found + labels[paper], read + 1
-            progress((run + found / needed) / len(SEEDS), f"Run {run + 1} of {len(SEEDS)}")
-            if found == needed:
+            read = np.append(read, labels[paper])
+            if may_stop and stop is None and may_stop(read, len(labels) - len(read)):
+                stop = len(read) / len(labels), float(read.sum() / labels.sum())
+            if read.sum() >= needed and (stop or not may_stop):
                 break
-        papers_read.append(read)
+        papers_read.append(int(np.searchsorted(np.cumsum(read), needed)) + 1)
+        stops += [stop] if stop else []
     saved = [RECALL - read / len(labels) for read in papers_read]
-    return {"wss95": float(np.mean(saved)), "wss95_by_seed": saved, "papers_read": papers_read}
+    result = {"wss95": float(np.mean(saved)), "wss95_by_seed": saved, "papers_read": papers_read}
+    if may_stop:
+        result |= {"share_read_at_stop": [share for share, _ in stops], "recall_at_stop": [found for _, found in stops]}
+    return result
 
 
 def _reading_order(rank: Ranker, labels: np.ndarray, seed: int) -> Iterator[int]:

@@ -61,6 +61,7 @@ BELONGINGS: dict[str, Belonging] = {
     "merged into": Stays("classification.Membership.merged_into", "It is followed from one merge to the next"),
     "removal": Stays("intake.Removal.membership", "It is history"),
     "hold": Stays("curation.Hold.membership", "It lapses"),
+    "draw": Stays("sampling.Draw.membership", "The absorbed paper leaves the audit, and the kept one has its own lot"),
     "change": Stays("routing.Change.membership", "It is history"),
 }
 

@@ -1,0 +1,100 @@
+"""What is to be read and what is not, and moving papers between the two."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Count, Q
+
+from classification.models import Membership, Origin, Person, Pile, Topic, Verdict
+from classification.topics.locking import locked_memberships
+from curation.routing.models import Referral
+from curation.rules.models import RuleMatch
+from curation.sampling.models import Draw
+from curation.visibility import has_verdict, is_blind
+from jobs.chunks import chunks
+
+TO_READ, BELOW, SET_ASIDE = "to_read", "below", "set_aside"
+LISTS = {TO_READ: "To read", BELOW: "Need not be read", SET_ASIDE: "Set aside"}
+UNREAD_PILES = {BELOW: Pile.LOW, SET_ASIDE: Pile.ASIDE}
+
+SCORES_LOW = Q(pile__in=[Pile.LOW, Pile.ASIDE])
+REJECTED_UNREAD = Q(decision=Verdict.IRRELEVANT, origin=Origin.BULK)
+
+
+def is_called_for() -> Q:
+    """To be read whatever its score: a colleague has sent it, or it matches a rule."""
+    return Q(pk__in=Referral.objects.values("membership")) | Q(pk__in=RuleMatch.objects.values("membership"))
+
+
+def is_drawn() -> Q:
+    return Q(pk__in=Draw.objects.values("membership"))
+
+
+def in_list(name: str, topic: Topic, user: Person | None) -> Q:
+    """Each paper that the person has yet to decide is in just one of the LISTS."""
+    undecided, wanted = has_verdict(topic, user, ""), is_called_for() | is_drawn()
+    if name != TO_READ:
+        return undecided & Q(pile=UNREAD_PILES[name]) & ~wanted
+    to_read = undecided & (~SCORES_LOW | wanted)
+    if is_blind(topic, user):
+        return to_read
+    # Rejecting a draw in bulk does not answer it. Named by id, since they are few and the index lacks `origin`.
+    dodged = list(topic.papers.filter(REJECTED_UNREAD, is_drawn()).values_list("pk", flat=True))
+    return to_read | Q(pk__in=dodged) if dodged else to_read
+
+
+def list_counts(topic: Topic, user: Person | None) -> dict[str, int]:
+    to_read = topic.papers.filter(in_list(TO_READ, topic, user)).count()
+    unwanted = topic.papers.filter(has_verdict(topic, user, ""), SCORES_LOW).exclude(is_called_for() | is_drawn())
+    by_pile = dict(unwanted.values_list("pile").annotate(Count("pk")))
+    return {TO_READ: to_read} | {name: by_pile.get(pile, 0) for name, pile in UNREAD_PILES.items()}
+
+
+def raise_papers(membership_ids: Iterable[int]) -> None:
+    for some in chunks(sorted(membership_ids)):
+        with locked_memberships(some) as current:
+            Membership.objects.filter(pk__in=current.keys()).update(pile=Pile.HIGH)
+
+
+def lower_papers(topic: Topic, membership_ids: Iterable[int]) -> None:
+    """No paper goes unread without its lot in the audit, which is drawn in the same transaction."""
+    pile = Pile.ASIDE if topic.sets_aside_by_itself else Pile.LOW
+    for some in chunks(sorted(membership_ids)):
+        with locked_memberships(some) as current:
+            # A paper that has been merged meanwhile is left to the next sorting, which sees its new score.
+            unread = [row for pk, row in current.items() if row.pk == pk and not row.decision]
+            Membership.objects.filter(pk__in=[row.pk for row in unread]).exclude(pile=Pile.ASIDE).update(pile=pile)
+            draw_lots(topic, unread)
+
+
+def draw_lots(topic: Topic, locked: Collection[Membership]) -> None:
+    """A paper has one lot for ever. A fixed collection has no audit: the rule for stopping answers for it."""
+    from curation.sampling.drawing import AUDIT_SHARE, are_drawn
+
+    ids = [] if topic.is_collection else [row.pk for row in locked if row.audit_chance is None]
+    Membership.objects.filter(pk__in=ids).update(audit_chance=AUDIT_SHARE)
+    drawn = (pk for pk, is_chosen in zip(ids, are_drawn(topic.pk, ids), strict=True) if is_chosen)
+    Draw.objects.bulk_create((Draw(membership_id=pk, chance=AUDIT_SHARE) for pk in drawn), ignore_conflicts=True)
+
+
+def audit_rejections(topic: Topic, membership_ids: Iterable[int]) -> None:
+    """Papers that were rejected in bulk have gone unread too."""
+    for some in chunks(sorted(membership_ids)):
+        with locked_memberships(some) as current:
+            rejected = topic.papers.filter(REJECTED_UNREAD, pk__in=[row.pk for row in current.values()])
+            draw_lots(topic, list(rejected))
+
+
+def chance_of_reading(membership: Membership) -> float:
+    """Below 1 if nothing but its draw would have brought the paper to a reader."""
+    unread = (Q(decision="") & SCORES_LOW & ~is_called_for()) | REJECTED_UNREAD
+    audited = Membership.objects.filter(unread, is_drawn(), pk=membership.pk)
+    return audited.values_list("draw__chance", flat=True).first() or 1
+
+
+def set_aside(topic: Topic) -> int:
+    """Says how many papers that takes out of the backlog."""
+    count = topic.papers.filter(in_list(BELOW, topic, None)).count()
+    for some in chunks(topic.papers.filter(pile=Pile.LOW, decision="").order_by("pk").values_list("pk", flat=True)):
+        with locked_memberships(some) as current:
+            Membership.objects.filter(pk__in=current.keys(), pile=Pile.LOW).update(pile=Pile.ASIDE)
+    return count
