@@ -40,7 +40,7 @@ def decide_paper(
     topic: Topic, paper_id: int, user: Person, verdict: str, settles: bool = False, batch: uuid.UUID | None = None
 ) -> Act:
     with locked_membership(topic, paper_id) as membership:
-        chance = chance_of_reading(membership)
+        chance = chance_of_reading(topic, membership)
         at_head = membership.holds.filter(user=user.pk, at_head=True).exists()
         # A blind curator's order is a random one.
         origin = Origin.SAMPLED if chance < 1 or (at_head and is_blind(topic, user)) else Origin.RANKED

@@ -62,7 +62,9 @@ class Progress:
         """Of the papers to read, how many a stop would leave."""
         if not self._round or not self._outlook or self._outlook.may_stop:
             return 0
-        return max(self._round.unread.exclude(piles.is_called_for()).count() - self._outlook.papers_to_read, 0)
+        return max(
+            self._round.unread.exclude(piles.is_called_for(self.topic)).count() - self._outlook.papers_to_read, 0
+        )
 
     @property
     def about_left(self) -> int:

@@ -52,7 +52,7 @@ def tally(topic: Topic, start: datetime | None = None, end: datetime | None = No
     """Of the papers that arrived from `start` up to, but not at, `end`."""
     period = Q(**{lookup: at for lookup, at in (("added_at__gte", start), ("added_at__lt", end)) if at})
     papers, counts = topic.papers.filter(period), Counter[str]()
-    kinds = papers.annotate(drawn=is_drawn(), called=is_called_for(), skipped=is_skipped())
+    kinds = papers.annotate(drawn=is_drawn(), called=is_called_for(topic), skipped=is_skipped())
     for *kind, number in kinds.values_list(
         "decision", "origin", "pile", "audit_chance", "drawn", "called", "skipped"
     ).annotate(Count("pk")):

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from classification.models import Membership, Origin, Person, Pile, Topic, Verdict
 from classification.topics.locking import locked_memberships
 from curation.routing.models import Referral
-from curation.rules.models import RuleMatch
+from curation.rules.matching import matched_by_rule
 from curation.sampling.models import Draw
 from curation.visibility import has_verdict, is_blind
 from jobs.chunks import chunks
@@ -20,9 +20,9 @@ SCORES_LOW = Q(pile__in=[Pile.LOW, Pile.ASIDE])
 REJECTED_UNREAD = Q(decision=Verdict.IRRELEVANT, origin=Origin.BULK)
 
 
-def is_called_for() -> Q:
+def is_called_for(topic: Topic) -> Q:
     """To be read whatever its score: a colleague has sent it, or it matches a rule."""
-    return Q(pk__in=Referral.objects.values("membership")) | Q(pk__in=RuleMatch.objects.values("membership"))
+    return Q(pk__in=Referral.objects.values("membership")) | matched_by_rule(topic)
 
 
 def is_drawn() -> Q:
@@ -31,7 +31,7 @@ def is_drawn() -> Q:
 
 def in_list(name: str, topic: Topic, user: Person | None) -> Q:
     """Each paper that the person has yet to decide is in just one of the LISTS."""
-    undecided, wanted = has_verdict(topic, user, ""), is_called_for() | is_drawn()
+    undecided, wanted = has_verdict(topic, user, ""), is_called_for(topic) | is_drawn()
     if name != TO_READ:
         return undecided & Q(pile=UNREAD_PILES[name]) & ~wanted
     to_read = undecided & (~SCORES_LOW | wanted)
@@ -44,7 +44,7 @@ def in_list(name: str, topic: Topic, user: Person | None) -> Q:
 
 def list_counts(topic: Topic, user: Person | None) -> dict[str, int]:
     to_read = topic.papers.filter(in_list(TO_READ, topic, user)).count()
-    unwanted = topic.papers.filter(has_verdict(topic, user, ""), SCORES_LOW).exclude(is_called_for() | is_drawn())
+    unwanted = topic.papers.filter(has_verdict(topic, user, ""), SCORES_LOW).exclude(is_called_for(topic) | is_drawn())
     by_pile = dict(unwanted.values_list("pile").annotate(Count("pk")))
     return {TO_READ: to_read} | {name: by_pile.get(pile, 0) for name, pile in UNREAD_PILES.items()}
 
@@ -84,9 +84,9 @@ def audit_rejections(topic: Topic, membership_ids: Iterable[int]) -> None:
             draw_lots(topic, list(rejected))
 
 
-def chance_of_reading(membership: Membership) -> float:
+def chance_of_reading(topic: Topic, membership: Membership) -> float:
     """Below 1 if nothing but its draw would have brought the paper to a reader."""
-    unread = (Q(decision="") & SCORES_LOW & ~is_called_for()) | REJECTED_UNREAD
+    unread = (Q(decision="") & SCORES_LOW & ~is_called_for(topic)) | REJECTED_UNREAD
     audited = Membership.objects.filter(unread, is_drawn(), pk=membership.pk)
     return audited.values_list("draw__chance", flat=True).first() or 1
 
