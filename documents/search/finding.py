@@ -6,24 +6,24 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from documents.extraction.superscripts import SUPERSCRIPT
-from documents.search.query import TEXT, Query, Term, terms_in
+from documents.search.query import PARTS, TEXT, Query, Term, terms_in
 from documents.search.words import folded, indexed, stems_of, words_in
 
 PIECE = re.compile(rf"{SUPERSCRIPT.pattern}|[+−-]/[+−-]|[^\W_⁰¹²³⁴-⁹]+")
-SAME_OPENING = 3  # letters, that a word has in common with its stem
 
 
 class Finder:
     def __init__(self, query: Query) -> None:
         self.terms = list(terms_in(query))
+        self._hints = {part: [_hints(term) for term in self.terms_for(part)] for part in PARTS}
 
     def terms_for(self, part: str) -> list[Term]:
         return [term for term in self.terms if part in (term.parts or TEXT)]
 
     def may_be_in(self, text: str, part: str) -> bool:
-        """Quick, and never wrongly false."""
-        plain = folded(text)
-        return any(_hint(term) in plain or "minus" in term.words[0] for term in self.terms_for(part))
+        """Far quicker than `found_in`."""
+        plain = folded(text).replace("^{", "") if self._hints[part] else ""
+        return any(all(map(plain.__contains__, hints)) for hints in self._hints[part])
 
     def found_in(self, text: str, part: str) -> set[Term]:
         words = indexed(text)
@@ -56,7 +56,7 @@ class Finder:
         return mark_safe("".join([*pieces, escape(text[done:])]))
 
 
-def _hint(term: Term) -> str:
-    """What every spelling of the term's longest word opens with. Stemming may change a last letter: "fly", "fli"."""
-    word = max(term.words, key=len)
-    return word[:SAME_OPENING] if any(map(str.isdigit, word)) else word[: max(len(word) - 2, SAME_OPENING - 1)]
+def _hints(term: Term) -> list[str]:
+    """What any text with the term holds. Stemming may change a word's last letter: "fly" becomes "fli"."""
+    spelled = [word for word in term.words if not word.endswith(("plus", "minus"))]
+    return sorted((word[:-1] if word[-1] in "eil" else word for word in spelled), key=len, reverse=True)

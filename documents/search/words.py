@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from itertools import chain
 
 import Stemmer
 
@@ -62,7 +63,7 @@ def run_together(text: str) -> list[list[str]]:
 def indexed(text: str) -> str:
     """The stems in their order; then other spellings; then the words as written, which a star is matched with."""
     runs = [words_in(line) for line in text.split("\n")] + run_together(text)
-    written = list(dict.fromkeys(word for run in runs for word in run))
+    written = list(dict.fromkeys(chain.from_iterable(runs)))
     stem = dict(zip(written, stems_of(written), strict=True))
     parts = [" ".join(map(stem.__getitem__, run)) for run in runs if run]
     parts.append(" ".join(word for word in written if stem[word] != word))
