@@ -14,6 +14,7 @@ def stored_figure(found: results.Figure, position: int) -> Figure:
     if found.image:
         figure.image, figure.thumbnail = store(found.image, ".jpg"), store(thumbnail(found.image), ".jpg")
         figure.width, figure.height, figure.spans_pages = found.width, found.height, bool(found.continues_on)
+        figure.turn = found.turn
         figure.printed_letters = found.printed_letters or None
     return figure
 

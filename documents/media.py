@@ -49,7 +49,7 @@ def figure_zoom(request: HttpRequest, figure_id: int) -> HttpResponseBase:
     figure = pictured_figure(figure_id)
     if figure.file and figure.page and figure.box and not figure.spans_pages:
         with suppress(LostFile):
-            sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI)
+            sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI, figure.turn)
             return HttpResponse(sharper, content_type="image/jpeg")
     return stored(figure.image, "image/jpeg")
 

@@ -138,6 +138,7 @@ class Figure(models.Model):
     figure_word = models.CharField(max_length=11, blank=True, db_index=True, help_text="Empty without typed panels")
     page = models.IntegerField(null=True)
     box = models.JSONField(null=True)
+    turn = models.SmallIntegerField(default=0, db_default=0, help_text="Quarter turns anticlockwise, from its page")
     spans_pages = models.BooleanField(default=False, db_default=False, help_text="Its image joins parts from several")
     image = StoredName(blank=True)
     thumbnail = StoredName(blank=True)

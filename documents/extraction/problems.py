@@ -21,6 +21,8 @@ MESSAGES = {
     "no_text": "No text could be read from {}. Use a copy that has text.",
     "figures_not_found": "The text cites {}, which could not be found.",
     "images_not_found": "Only the caption was found for {}.",
+    "plates_in_doubt": "Legends were matched with unlabelled plates by their order alone, and may be on the wrong ones "
+    "(legends: {}, plates: {}). Check them in the PDF.",
     "unreadable_image": "{} could not be read: {}.",
     "timed_out": "Reading was stopped after {} seconds. Print the PDF to a new file and try that.",
     "out_of_memory": "Reading needed too much memory and was stopped. Print the PDF to a new file and try that.",
@@ -31,7 +33,7 @@ MESSAGES = {
 }
 
 # The file itself was read to its end; these say what it lacks.
-NOTICES = frozenset({"scanned", "figures_not_found", "images_not_found"})
+NOTICES = frozenset({"scanned", "figures_not_found", "images_not_found", "plates_in_doubt"})
 
 
 def problem(name: str, *details: object) -> Problem:

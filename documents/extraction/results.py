@@ -27,6 +27,7 @@ class Figure:
     width: int = 0
     height: int = 0
     panels: list[Panel] = field(default_factory=list)
+    turn: int = 0  # quarter turns anticlockwise, from the page as displayed to the image
     continues_on: list[int] = field(default_factory=list)  # further pages; the image shows these parts too
     printed_letters: list[PrintedLetter] = field(default_factory=list)
 

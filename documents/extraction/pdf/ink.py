@@ -29,8 +29,8 @@ class PageImage:
         self.drawing = page.source.get_displaylist()
         self.scale = capped_scale(self.drawing.rect, FIGURE_DPI)
         self.pixels = render(self.drawing, self.drawing.rect, self.scale)
-        turns = round(math.atan2(page.from_display.b, page.from_display.a) / (math.pi / 2))
-        self.grey = np.ascontiguousarray(np.rot90(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), -turns))
+        self.turn = -round(math.atan2(page.from_display.b, page.from_display.a) / (math.pi / 2))  # anticlockwise
+        self.grey = np.ascontiguousarray(np.rot90(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), self.turn))
         paper = max(int(np.percentile(self.grey[::16, ::16], PAPER_PERCENTILE)), DARKEST_PAPER)
         palest_ink = PALEST_INK_UNDER_WATERMARK if page.has_watermark else paper - PAPER_CONTRAST - (255 - paper) // 2
         self.ink = cv2.threshold(self.grey, palest_ink, 255, cv2.THRESH_BINARY_INV)[1]

@@ -13,7 +13,7 @@ MOST_LETTERS = 200  # more are a sequence
 
 def printed_letters(picture: Picture) -> list[PrintedLetter]:
     region = picture.box.transformed(picture.page.from_display)
-    if picture.page.from_display.b and (region.width > region.height) != (picture.width > picture.height):
+    if picture.lies_across_page:
         return []  # the image is not the way up that the page is read
     scale = picture.width / region.width
     found = []

@@ -8,7 +8,9 @@ from documents.extraction.pdf.labels import cited_but_missing
 from documents.extraction.pdf.layout import Layout
 from documents.extraction.pdf.lettering import printed_letters
 from documents.extraction.pdf.pictures import Picture, PictureFinder
-from documents.extraction.results import Figure
+from documents.extraction.pdf.plates import by_figure
+from documents.extraction.problems import problem
+from documents.extraction.results import Figure, Problem
 from documents.extraction.text import letters
 
 SAME_OPENING = 40  # letters; a plate may repeat the title of its legend
@@ -27,12 +29,12 @@ def figures_without_images(captions: list[Caption], layout: Layout) -> list[Figu
     return [_figure(pair) for pair in pairs if _is_worth_keeping_bare(pair)]
 
 
-def find_figures(captions: list[Caption], layout: Layout) -> list[Figure]:
+def find_figures(captions: list[Caption], layout: Layout, problems: list[Problem]) -> list[Figure]:
     finder = PictureFinder(layout, captions)
     pairs = _merge_repeats([_on_own_page(caption, finder, layout) for caption in captions if caption.label.name])
     labels = {pair.caption.label.name for pair in pairs}
     strays = finder.all_strays(is_thorough=not pairs or bool(cited_but_missing(layout.text, labels)))
-    _take_plates_in_order(_bare(pairs), [stray for stray in strays if finder.is_plate(stray.page)])
+    problems += _take_plates_in_order(pairs, [stray for stray in strays if finder.is_plate(stray.page)])
     for pair in _bare(pairs):
         _take_from_facing_page(pair, pairs, finder, layout)
     strays = _untaken(strays, pairs)
@@ -98,16 +100,24 @@ def _untaken(pictures: list[Picture], pairs: list[Pair]) -> list[Picture]:
     return [picture for picture in pictures if picture not in taken]
 
 
-def _take_plates_in_order(legends: list[Pair], plates: list[Picture]) -> None:
-    """A manuscript lists its legends, then shows the figures one to a page in the same order."""
-    last_page = max((pair.caption.page.index for pair in legends if not pair.caption.label.is_supplementary), default=0)
+def _take_plates_in_order(pairs: list[Pair], plates: list[Picture]) -> list[Problem]:
+    """Order is all that there is to go by, so it is said if the numbers of legends and plates do not bear it out."""
+    legends = _bare(pairs)
+    main = [pair for pair in legends if not pair.caption.label.is_supplementary]
+    last_page = max((pair.caption.page.index for pair in main), default=0)
     plates = [plate for plate in plates if plate.page.index > 0]
-    if len(plates) > len(legends):  # tables come among them
+    if len(by_figure(plates)) > len(legends):  # tables come among them
         plates = [plate for plate in plates if not plate.is_mostly_text]
     is_list = len(plates) > 1 or any(pair.caption.is_listed for pair in legends)
-    if is_list and all(plate.page.index > last_page for plate in plates):
-        for pair, plate in zip(legends, plates, strict=False):
-            pair.pictures.append(plate)
+    if not (legends and plates and is_list and all(plate.page.index > last_page for plate in plates)):
+        return []
+    figures = by_figure(plates)
+    for pair, pictures in zip(legends, figures, strict=False):
+        pair.pictures += pictures
+    pages = [pair.pictures[0].page.index for pair in pairs if pair.pictures and pair.caption.is_listed]
+    if len(figures) in (len(main), len(legends)) and pages == sorted(pages):
+        return []
+    return [problem("plates_in_doubt", len(legends), len(figures))]
 
 
 def _take_from_facing_page(pair: Pair, pairs: list[Pair], finder: PictureFinder, layout: Layout) -> None:
@@ -156,5 +166,6 @@ def _shown(pictures: list[Picture]) -> Figure:
         )
     x0, y0, x1, y1 = (round(edge, 2) for edge in first.box)
     figure.page, figure.box = first.page.number, (x0, y0, x1, y1)
+    figure.turn = first.turn
     figure.continues_on = [picture.page.number for picture in pictures[1:]]
     return figure

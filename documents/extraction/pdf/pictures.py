@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+import numpy as np
+
 from documents.extraction.images import encode
 from documents.extraction.pdf.caption_ends import legend_under
 from documents.extraction.pdf.captions import Caption
-from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.geometry import NEARLY_ALL, Box
 from documents.extraction.pdf.ink import PageImage
 from documents.extraction.pdf.layout import Layout, Page
 from documents.extraction.pdf.regions import find_regions, unclaimed_regions
@@ -17,6 +19,8 @@ SMALLEST_PHOTOGRAPH = 40_000  # pixels
 PLATE_PROSE = 300  # letters; a page with less prose than this is given over to a figure
 FULL_PAGE = 0.55  # the share of a page that prose covers where nothing else is on it
 MOSTLY_TEXT = 0.15  # of its area; shaded tables and text boxes are covered more than this
+LONGEST_TICK = 3  # letters; also of a panel's letter in its brackets
+FEWEST_TICKS = 3
 
 
 @dataclass(eq=False)
@@ -27,6 +31,8 @@ class Picture:
     width: int
     height: int
     is_mostly_text: bool
+    turn: int  # quarter turns anticlockwise, from the page as displayed to the image
+    lies_across_page: bool  # it is read another way up than its caption
 
 
 class PictureFinder:
@@ -99,5 +105,16 @@ def _cut_out(image: PageImage, region: Box) -> Picture:
     page, region = image.page, image.tighten(region)
     text_area = sum(block.box.area * block.box.share_in(region) for block in page.blocks)
     box = region.transformed(~page.from_display)
-    pixels = image.cut(box)
-    return Picture(page, box, encode(pixels), pixels.shape[1], pixels.shape[0], text_area > MOSTLY_TEXT * region.area)
+    own_turn = _lettering_turn(page, region)
+    turn = (image.turn + own_turn) % 4
+    pixels = np.ascontiguousarray(np.rot90(image.cut(box), turn)) if turn else image.cut(box)
+    is_mostly_text = text_area > MOSTLY_TEXT * region.area
+    return Picture(page, box, encode(pixels), pixels.shape[1], pixels.shape[0], is_mostly_text, turn, bool(own_turn))
+
+
+def _lettering_turn(page: Page, region: Box) -> int:
+    """The titles of axes stand sideways in any figure, but then its letters and ticks do not."""
+    lines = [line for block in page.blocks for line in block.lines if line.box.is_within(region)]
+    turn, count = max(Counter(line.turn for line in lines).items(), key=lambda item: item[1], default=(0, 0))
+    has_ticks = sum(line.turn == turn and len(line.text) <= LONGEST_TICK for line in lines) >= FEWEST_TICKS
+    return turn if has_ticks and count > NEARLY_ALL * sum(line.turn in (0, turn) for line in lines) else 0

@@ -39,7 +39,7 @@ def read_pdf(data: bytes, document: Document) -> Iterator[None]:
         document.sections = find_sections(layout, captions, document)
         document.figures = figures_without_images(captions, layout)
         yield
-        document.figures = find_figures(captions, layout)
+        document.figures = find_figures(captions, layout, document.problems)
         if len(layout.pages) > 1 and any(found.name == "no_text" for found in document.problems):
             document.figures = [figure for figure in document.figures if figure.label]  # the rest are unread pages
         document.problems += _missing_figures(layout, document.figures)

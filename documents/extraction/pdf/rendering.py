@@ -32,7 +32,7 @@ def opened(data: bytes) -> Iterator[pymupdf.Document]:
                 pymupdf.TOOLS.store_shrink(100)
 
 
-def render_region(data: bytes, page: int, box: PageBox, dpi: int) -> bytes:
+def render_region(data: bytes, page: int, box: PageBox, dpi: int, turn: int = 0) -> bytes:
     """A JPEG of `box` on a page (counted from 1). Raises ValueError if the PDF has no such place."""
     with opened(data) as pdf:
         if not 1 <= page <= len(pdf):
@@ -41,7 +41,7 @@ def render_region(data: bytes, page: int, box: PageBox, dpi: int) -> bytes:
         region = pymupdf.Rect(box) & drawing.rect
         if region.is_empty:
             raise ValueError(f"The box lies outside page {page}.")
-        return encode(render(drawing, region, capped_scale(region, dpi)))
+        return encode(np.ascontiguousarray(np.rot90(render(drawing, region, capped_scale(region, dpi)), turn)))
 
 
 def capped_scale(region: pymupdf.Rect, dpi: float) -> float:

@@ -5,6 +5,7 @@ import pytest
 
 from documents.extraction.images import decode
 from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.rendering import render_region
 from documents.extraction.reading import read_document
 from tests.pdfs import (
     BOTTOM,
@@ -218,6 +219,49 @@ def test_rotated_pages_give_boxes_as_displayed(pdf, printed, displayed):
     page.set_rotation(displayed)
     on_page = box.morph(pymupdf.Point(297.5, 297.5), pymupdf.Matrix(-printed)).rect
     assert_figures(pdf, ("Figure 1", FIRST, 2, tuple(on_page * page.rotation_matrix)))
+
+
+@pytest.mark.parametrize(("printed", "has_caption"), [(90, True), (180, True), (270, True), (90, False), (270, False)])
+def test_a_sideways_figure_is_turned_upright_and_so_is_its_zoom(pdf, printed, has_caption):
+    sheet = pymupdf.open()
+    drawn = sheet.new_page(width=595, height=595)
+    draw_figure(drawn, (60, 80, 440, 300), MIXED)
+    drawn.draw_rect((60, 95, 120, 150), fill=(1, 0, 0))
+    page = pdf.new_page()
+    if has_caption:
+        write_caption(drawn, 60, 440, 310, "Figure 1.", FIRST)
+    else:
+        write_caption(page, LEFT, RIGHT, 560, "Figure 1.", FIRST)
+    page.show_pdf_page(pymupdf.Rect(0, 0, 595, 595), sheet, rotate=printed)
+    [figure] = read_document(to_bytes(pdf)).figures
+    for jpeg in (figure.image, render_region(to_bytes(pdf), figure.page, figure.box, 100, figure.turn)):
+        pixels = decode(jpeg)
+        red, green, _ = pixels[len(pixels) // 5, len(pixels[0]) // 12]
+        assert (red > 200, green < 50, len(pixels[0]) > len(pixels)) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    ("plates", "pages", "is_in_doubt"),
+    [
+        (["AB", "AB"], [[3], [4]], False),
+        (["AB", "CD", "AB"], [[3, 4], [5]], False),
+        (["", "", ""], [[3], [4]], True),
+        ([""], [[3], [2]], True),
+    ],
+)
+def test_legends_do_not_shift_onto_other_plates_unflagged(pdf, plates, pages, is_in_doubt):
+    page = pdf.new_page()
+    y = write(page, LEFT, RIGHT, 70, "Figure legends", face="hebo")
+    for number, legend in enumerate((FIRST, SECOND), 1):
+        y = write(page, LEFT, RIGHT, y + 14, legend, lead=f"Figure {number}.")
+    for number, letters in enumerate(plates):
+        plate = pdf.new_page()
+        plate.draw_rect((100, 150, 500, 400 + 20 * number), fill=(0.3, 0.4, 0.5))
+        for place, letter in enumerate(letters):
+            plate.insert_text((105 + 200 * place, 170), letter, fontsize=14)
+    document = read_document(to_bytes(pdf))
+    assert [[figure.page, *figure.continues_on] for figure in document.figures if figure.label] == pages
+    assert ("plates_in_doubt" in [problem.name for problem in document.problems]) == is_in_doubt
 
 
 def test_a_cropped_page_gives_boxes_from_its_visible_corner(pdf):
