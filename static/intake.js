@@ -115,6 +115,11 @@ function addDropped(event) {
   Promise.all(found).then((lists) => add(lists.flat()), (error) => showError(`Nothing was uploaded. ${error.message}`));
 }
 
+// Only the chosen column's words need a meaning, and a hidden field cannot be required.
+document.addEventListener("click", ({ target }) => {
+  for (const select of target.form?.querySelectorAll(".meanings select") ?? []) select.required = select.offsetParent !== null;
+});
+
 if (form) {
   const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
   document.addEventListener("dragover", (event) => {

@@ -9,8 +9,9 @@ from documents.sources.history import OWN_NOTE, history_from
 from documents.sources.identifiers import KINDS, holds_several, identifier_in, named_identifiers, not_an_identifier
 from documents.sources.labels import ANSWERS, decision_for, decisions_noted, label_problem, word_of
 from documents.sources.markup import without_markup
-from documents.sources.records import Record, is_missing, tidy, year_in
+from documents.sources.records import Record, is_missing, terms_in, tidy, year_in
 
+TERM_FIELDS = ("mesh", "keywords", "publication_types")  # separated by semicolons
 # Notes cite other papers too, so only a line that is nothing else counts, or EBSCO's way of giving a PMID.
 OWN_IDENTIFIER = re.compile(
     r"^(?:<p>)?\s*((?:PMID|PMCID|DOI|PubMed ID):? ?\S+?)\s*(?:</p>)?$|\b(PMID:) NLM(\d+)", re.IGNORECASE | re.MULTILINE
@@ -47,6 +48,8 @@ def record_from(given: Mapping[str, str], place: str) -> Record:
         place=place,
         problem=label_problem(tidy(label)),
     )
+    for name in TERM_FIELDS:
+        setattr(record, name, terms_in(fields.get(name, "").split(";")))
     unread = _identify(record, fields)
     single = ("pmid", "identifier") if record.has_content else (*KINDS, "identifier")
     if crowded := next(filter(holds_several, (fields.get(name, "") for name in single)), ""):

@@ -9,6 +9,7 @@ from documents.sources.labels import ASREVIEW_NOTE, RAYYAN_NOTE
 from documents.sources.records import UNSTORABLE, History, terms_in, tidy
 
 HISTORY_FIELDS = tuple(field.name for field in fields(History))
+PRIORITIES = ("high", "normal", "low")  # a number does not say which end is urgent
 NO_HISTORY = History()
 # RIS has no tags for these, and notes are what every reference manager keeps.
 OWN_NOTE = re.compile(r"Figtriage (\w+): (.*?)(?=</p>|$)", re.MULTILINE)
@@ -26,6 +27,8 @@ def history_from(given: Mapping[str, str]) -> History:
         accession=tidy(given.get("accession", "")),
         decided_by=tidy(given.get("decided_by", "")),
         decided_at=date_in(given.get("decided_at", "").strip()),
+        reason=tidy(given.get("reason", "")),
+        priority=priority if (priority := tidy(given.get("priority", "")).lower()) in PRIORITIES else "",
         stage=tidy(given.get("stage", "")),
         assignee=tidy(given.get("assignee", "")),
         tags=tuple(terms_in(re.split(r"[;|\n]" if re.search(r"[;|\n]", tags) else ",", tags))),

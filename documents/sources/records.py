@@ -25,8 +25,10 @@ class History:
     accession: str = ""  # the team's own: "MGI:12345"
     decided_by: str = ""
     decided_at: datetime | None = None  # without a time zone, it is in the site's
+    reason: str = ""  # for rejecting it
     stage: str = ""
     assignee: str = ""
+    priority: str = ""
     tags: tuple[str, ...] = ()
     notes: str = ""
 

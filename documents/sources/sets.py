@@ -5,13 +5,12 @@ import re
 from typing import Any
 
 from documents.sources.content import decoded, gunzipped
-from documents.sources.fields import record_from
+from documents.sources.fields import TERM_FIELDS, record_from
 from documents.sources.history import HISTORY_FIELDS
-from documents.sources.records import Record, UnreadableFile, terms_in, tidy
+from documents.sources.records import Record, UnreadableFile, tidy
 
 TEXT_FIELDS = ("pmid", "pmcid", "doi", "title", "abstract", "journal", "year", "label")
-OPTIONAL_FIELDS = ("authors", "links", "remarks", "retracted", *HISTORY_FIELDS)  # left out if they are no texts
-TERM_FIELDS = ("mesh", "keywords", "publication_types")
+OPTIONAL_FIELDS = ("authors", "links", "remarks", "retracted", *TERM_FIELDS, *HISTORY_FIELDS)
 FIGURE_WORD = re.compile(r"[01]{11}")
 
 
@@ -62,8 +61,6 @@ def record_in(paper: Any, place: str, label: str = "") -> Record:
     record.panel_counts = paper.get("panel_counts", {})
     record.entities = [(tidy(mention), tidy(kind)) for mention, kind in paper.get("entities", ())]
     record.sections = [(tidy(part.get("heading") or ""), tidy(part["text"])) for part in paper.get("sections", ())]
-    for name in TERM_FIELDS:
-        setattr(record, name, terms_in(_listed(paper.get(name, []))))
     record.split = str(paper.get("split", "")).strip().lower()
     if misshapen:
         record.problem = f"“{misshapen[0]}” should be {EXPECTED[misshapen[0]]}."
@@ -72,10 +69,6 @@ def record_in(paper: Any, place: str, label: str = "") -> Record:
 
 def _joined(value: Any) -> str:
     return "; ".join(value) if _are_texts(value) else str(value) if _is_text(value) else ""
-
-
-def _listed(terms: str | list[str]) -> list[str]:
-    return terms.split(";") if isinstance(terms, str) else terms
 
 
 def _are_terms(value: Any) -> bool:

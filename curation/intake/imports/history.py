@@ -20,7 +20,7 @@ from curation.models import Note, Tag
 from curation.routing.handling import add_stages, set_handling, spelled
 from curation.routing.models import Change
 from documents.locks import changing_identities
-from documents.sources.records import Record
+from documents.sources.records import Record, tidy
 from jobs.chunks import chunks
 
 HANDLING = ("stage", "assignee", "priority", "accession")
@@ -50,11 +50,13 @@ def record_history(this_import: Import, rows: Sequence[Row], membership_ids: Map
     Tag.objects.bulk_create(
         (Tag(membership_id=pk, name=name, imported=True) for pk, name in _tags(told)), ignore_conflicts=True
     )
-    noted = set(Note.objects.filter(membership__in=told).values_list("membership", "text"))
+    noted: dict[int, str] = defaultdict(str)  # in one text, as an export has them
+    for pk, text in Note.objects.filter(membership__in=told).order_by("pk").values_list("membership", "text"):
+        noted[pk] += f" {tidy(text)}"
     Note.objects.bulk_create(
         Note(membership_id=pk, text=text, created_at=row.sheet_date or row.created_at)
         for (pk, text), row in _notes(told).items()
-        if (pk, text) not in noted
+        if f" {tidy(text)} " not in f"{noted[pk]} "
     )
     # A paper that was decided years ago did not arrive this week.
     days = {pk: day for pk, own in told.items() if (day := _first_decided(own))}

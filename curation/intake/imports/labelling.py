@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from classification.models import Decision, Membership, Origin
+from classification.models import Decision, Membership, Origin, Verdict
 from classification.topics.deciding import decide, histories_of, in_force
 from curation.intake.models import Import, Row
 
@@ -23,8 +23,13 @@ def record_labels(this_import: Import, rows: Sequence[Row], membership_ids: Mapp
 
 
 def _credit(row: Row) -> dict[str, object]:
-    longest = Decision._meta.get_field("sheet_curator").max_length
-    return {"sheet_curator": row.told("decided_by")[:longest], "sheet_date": row.sheet_date}
+    told = {
+        "sheet_curator": row.told("decided_by"),
+        "reason": row.told("reason") if row.decision == Verdict.IRRELEVANT else "",
+    }
+    return {name: text[: Decision._meta.get_field(name).max_length] for name, text in told.items()} | {
+        "sheet_date": row.sheet_date
+    }
 
 
 def _tell_of_differences(by_membership: Mapping[int, Row]) -> None:

@@ -1,8 +1,8 @@
 """What the columns of a table hold, told from their headings and their cells."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cache
 from itertools import islice
 
 from documents.sources.identifiers import Kind, holds_several, identifier_in
@@ -24,17 +24,21 @@ HEADINGS = {
     "periodicalabbrev so jf",
     "year": "year publicationyear publishedyear pubyear py publicationdate pubdate",
     "links": "extra url link links externalurl",
+    "mesh": "mesh meshterms meshheadings",
+    "publication_types": "publicationtypes",
     "remarks": "notes",
     "retracted": "retracted isretracted",
 }
-# These mean the paper's own only beside a title. In a label sheet they are where it came from, and when it was decided.
-BESIDE_A_TITLE = {"journal": "source", "year": "date"}
+# These mean the paper's own only beside a title. In a label sheet they are the team's, such as the day it decided.
+BESIDE_A_TITLE = {"journal": "source", "year": "date", "keywords": "keywords authorkeywords"}
 HISTORY_HEADINGS = {
     "accession": "accession mgiid mgiaccession jnumber jnum jnumid curie wbpaper wbpaperid fbrf zfinid rgdid sgdid",
     "decided_by": "decidedby curator curatorname triagedby screenedby reviewedby reviewer screener curatedby "
     "asreviewusername",
     "decided_at": "decidedat decidedon decisiondate datedecided triagedate datetriaged screeningdate datescreened "
     "reviewdate datereviewed labeledat labelledat asreviewtime curationdate datecurated creationdate date",
+    "reason": "reason exclusionreason reasonforexclusion rejectionreason reasonforrejection",
+    "priority": "priority",
     "stage": "stage curationstage",
     "assignee": "assignee assignedto",
     "tags": "tags tag manualtags",
@@ -78,9 +82,12 @@ def plain(heading: str) -> str:
 def named_columns(headings: Sequence[str]) -> dict[str, int]:
     """The position of each field that a heading names."""
     found = _positions(headings, HEADINGS)
-    if "title" in found and "decided_by" not in _positions(headings, HISTORY_HEADINGS):
-        return _positions(headings, BESIDE_A_TITLE) | found
-    return found
+    if "title" not in found:
+        return found
+    beside = _positions(headings, BESIDE_A_TITLE)
+    if "decided_by" in _positions(headings, HISTORY_HEADINGS):
+        beside.pop("year", None)
+    return beside | found
 
 
 def history_columns(headings: Sequence[str], fields: Mapping[str, int], accession: int | None = None) -> dict[str, int]:
@@ -145,26 +152,26 @@ def could_be_label(heading: str, cells: Iterable[str], table_width: int) -> bool
     is_suggested = bool(SUGGESTS_LABEL.search(name))
     if SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS or not (is_label_sheet or is_suggested):
         return False
-    counts = Counter(filter(None, cells))
-    are_labels = [is_label for cell, count in counts.items() for is_label in [bool(decision_for(cell))] * count]
+    is_label = cache(lambda cell: bool(decision_for(cell)))
+    are_labels = [is_label(cell) for cell in cells if cell]
     if is_label_sheet and name in LABEL_HEADINGS:
         return bool(are_labels)
     return any(are_labels) if is_label_sheet and is_suggested else _most(are_labels)
 
 
-def may_hold_labels(heading: str, table_width: int) -> bool:
-    """Going by its heading alone, whatever words it holds."""
+def may_hold_labels(heading: str, is_export: bool) -> bool:
+    """Going by its heading alone. A database's export has many columns of few words, and none is a decision."""
     name = plain(heading)
-    if SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS:
-        return False
-    return table_width <= MAX_LABEL_SHEET_COLUMNS or _suggests_label(name)
-
-
-def could_be_words(heading: str, words: Iterable[str]) -> bool:
-    """Whether a column's few different values could be a team's own labels."""
-    return all(
-        len(word) <= MAX_LABEL_CHARACTERS if _suggests_label(plain(heading)) else is_word(word) for word in words
+    return (
+        not SUGGESTS_OTHER.search(name) and name not in IDENTIFIER_HEADINGS and (not is_export or _suggests_label(name))
     )
+
+
+def could_be_words(heading: str, words: Set[str]) -> bool:
+    """Whether a column's few different values could be a team's own labels."""
+    if _suggests_label(plain(heading)):
+        return max(map(len, words)) <= MAX_LABEL_CHARACTERS
+    return words == {"0", "1"} or all(map(is_word, words))
 
 
 def is_word(cell: str) -> bool:

@@ -68,23 +68,18 @@ class LabelColumn:
 
 def label_columns(table: Table) -> list[LabelColumn]:
     """The columns that could hold decisions, in the usual words or in the team's own."""
-    familiar, width = table.familiar_label_positions(), len(table.headings)
-    history = set(columns.history_columns(table.header, table.fields).values())
-    candidates = [
-        _label_column(table, position)
-        for position in table.other_positions
-        if position in familiar
-        or (position not in history and columns.may_hold_labels(table.headings[position], width))
-    ]
-    return [
-        one
-        for one in candidates
-        if one.position in familiar
-        or one.position == _tools_own(table)
-        or (
-            0 < len(words := one.counts.keys() - {""}) <= MAX_LABEL_WORDS and columns.could_be_words(one.heading, words)
-        )
-    ]
+    certain = {*table.familiar_label_positions(), _tools_own(table)}
+    history = columns.history_columns(table.header, table.fields)
+    is_export = "title" in table.fields and "decided_by" not in history and not columns.is_teams_sheet(table.header)
+
+    def has_own_words(position: int) -> bool:
+        heading = table.headings[position]
+        if position in history.values() or not columns.may_hold_labels(heading, is_export):
+            return False
+        words = {word_of(cell) for cell in set(table.column(position))} - {""}
+        return 0 < len(words) <= MAX_LABEL_WORDS and columns.could_be_words(heading, words)
+
+    return [_label_column(table, at) for at in table.other_positions if at in certain or has_own_words(at)]
 
 
 def likeliest(table: Table, candidates: list[LabelColumn]) -> list[LabelColumn]:

@@ -158,7 +158,13 @@ def test_a_sheet_brings_its_history():
         f'{header}\nMGI:5600001,30237511,keep,Zoë,25/03/2024,Indexed,Bo,"limb, Sox9","Fig. 2\nand 3"'
     )
     assert record.history == History(
-        "MGI:5600001", "Zoë", datetime(2024, 3, 25), "Indexed", "Bo", ("limb", "Sox9"), "Fig. 2\nand 3"
+        accession="MGI:5600001",
+        decided_by="Zoë",
+        decided_at=datetime(2024, 3, 25),
+        stage="Indexed",
+        assignee="Bo",
+        tags=("limb", "Sox9"),
+        notes="Fig. 2\nand 3",
     )
     assert record.year is None
 
@@ -196,3 +202,9 @@ def test_the_column_shows_whether_the_day_comes_first_or_else_the_user_says():
 def test_what_names_no_past_day_is_left_out_with_a_word(cell):
     found, remark = dates(cell)
     assert found == [None] and cell in remark
+
+
+def test_a_wide_sheets_groups_are_offered_but_not_guessed():
+    given = "PMID,GXD,a,b,c,d,e,f,g\n30237511,1,,,,,,,\n31072831,0,,,,,,,"
+    assert decisions(given) == ["", ""] and "“GXD”" in reading_of(given).remarks[0]
+    assert decisions(given, meanings={"1": "relevant"}) == ["relevant", ""]
