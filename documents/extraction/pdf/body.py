@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from documents.extraction.pdf import abstract_wording as wording
 from documents.extraction.pdf.blocks import FULL_LINE, Block
-from documents.extraction.pdf.headings import LONGEST_HEADING, REFERENCES, Heading
+from documents.extraction.pdf.headings import LONGEST_HEADING, REFERENCES, Heading, is_symbol_led, run_in_heading
 from documents.extraction.pdf.layout import Layout, Page
 from documents.extraction.pdf.lines import Line, same_size
 from documents.extraction.text import ends_sentence, letters
@@ -55,6 +55,20 @@ def with_drop_caps(blocks: list[Block]) -> Iterator[Block]:
             yield Block([first, *block.lines[1:]])
         else:
             yield block
+
+
+def with_run_in_headings(blocks: list[Block]) -> list[Block]:
+    """A heading in smaller type that fills most of its paragraph's first line parts that line from the rest."""
+    mended = blocks[:1]
+    for block in blocks[1:]:
+        *above, line = mended[-1].lines
+        is_mixed = line.font != line.last_font == block.font and line.lead != line.text
+        if is_mixed and block.is_prose and line.box.gap(block.box) < block.size and run_in_heading(line):
+            opening = replace(line, size=block.size, font=block.font)
+            mended[-1:] = map(Block, filter(None, (above, [opening, *block.lines])))
+        else:
+            mended.append(block)
+    return mended
 
 
 def parted_at_headings(block: Block, layout: Layout) -> Iterator[Block]:
@@ -136,7 +150,8 @@ class BodyFinder:
 def _stands_out(heading: Heading, block: Block, text: Block) -> bool:
     is_set_apart = block.font != text.font or not same_size(block.size, text.size)
     opening = heading.name.partition(" ")[0]
-    if (opening.isalpha() and opening.islower()) or block.size < SMALLEST_SUBHEADING * text.size:
+    is_mid_sentence = opening.isalpha() and opening.islower() and not is_symbol_led(heading, block.lines[0])
+    if is_mid_sentence or block.size < SMALLEST_SUBHEADING * text.size:
         return False
     return is_set_apart or bool(heading.depth) or heading.name.isupper()
 

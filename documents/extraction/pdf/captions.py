@@ -115,7 +115,7 @@ def has_end_matter(block: Block) -> bool:
 
 
 def _reads_as_sentence(block: Block, label: Label, layout: Layout) -> bool:
-    if label.rest.startswith((",", ";", ")")):
+    if label.rest.startswith((",", ";", ")", "figure supplements")):
         return True
     if label.is_punctuated or CONTINUED.match(label.rest) or not SENTENCE_GOES_ON.match(label.rest):
         return False

@@ -8,6 +8,7 @@ from documents.extraction.pdf.lines import Line, same_size
 from documents.extraction.text import letters
 
 LONGEST_HEADING = 250  # letters
+SYMBOL_AND_WORD = 10  # letters
 NUMBER = re.compile(r"(?:(?P<arabic>\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,4}\.)\s*\|?\s*(?=[^\W\d_])|[^\w(\[]+")
 RUN_IN_END = re.compile(r"[.:—]\s*")
 # The standard headings are matched by their letters alone, since many are letter-spaced.
@@ -22,8 +23,9 @@ OTHER_MAIN_PARTS = re.compile(
     | concludingremarks|case(?:report|presentation|description)s?""",
     re.VERBOSE,
 )
+CREDITS = re.compile(r"acknowledge?ments?|(?:credit)?author(?:s|ship)?contributions?(?:statement)?")
 BACK_MATTER = re.compile(
-    r"""acknowledge?ments?|funding(?:information|sources?)?|authors?contributions?|abbreviations|appendix\w?
+    r"""funding(?:information|sources?)?|abbreviations|appendix\w?
     | (?:declarationof)?(?:competing|conflicts?of)(?:financial)?interests?(?:statement)?|disclosures?
     | (?:supplementa(?:ry|l)|supporting|additional)(?:information|materials?|data|files?)
     | dataavailability(?:statement)?""",
@@ -61,7 +63,7 @@ class Heading:
 
     @cached_property
     def is_standard(self) -> bool:
-        return self.names(METHODS, OTHER_MAIN_PARTS, BACK_MATTER, REFERENCES)
+        return self.names(METHODS, OTHER_MAIN_PARTS, CREDITS, BACK_MATTER, REFERENCES)
 
     def is_set_like(self, other: "Heading") -> bool:
         is_cased_alike = self.name.isupper() == other.name.isupper()
@@ -71,15 +73,22 @@ class Heading:
         return self.size > other.size and not same_size(self.size, other.size)
 
 
+def is_symbol_led(heading: Heading, line: Line) -> bool:
+    """The symbols of genes keep their small letters, as in "sty Is a Target of miR-274"."""
+    return line.opens_bold and heading.name[0].islower() and any(map(str.isupper, heading.name[:SYMBOL_AND_WORD]))
+
+
 def run_in_heading(line: Line) -> tuple[Heading, Line] | None:
     """A heading that opens its paragraph, as in "*Mice.* All strains were…", and the rest of the line."""
     heading = Heading(line.lead.rstrip(".:— "), fonts=frozenset({line.first_font}))
     end = RUN_IN_END.match(line.text, len(heading.text))
-    if not end or len(heading.name) < len("Mice") or not heading.name[0].isupper():
+    if not end or len(heading.name) < len("Mice") or not (heading.name[0].isupper() or is_symbol_led(heading, line)):
         return None
     opening, rest = line.text[: end.end()], line.text[end.end() :]
-    typeset = line.typeset[len(opening) :] if line.typeset.startswith(opening) else rest
-    return heading, replace(line, text=rest, typeset=typeset)
+    cuts = (mark.end() for mark in RUN_IN_END.finditer(line.typeset))
+    cut = next((cut for cut in cuts if letters(line.typeset[:cut]) == letters(opening)), None)
+    title, typeset = (line.typeset[:cut], line.typeset[cut:]) if cut else (opening, rest)
+    return replace(heading, text=title.rstrip(".:— ")), replace(line, text=rest, typeset=typeset)
 
 
 @dataclass
@@ -90,6 +99,11 @@ class Outline:
 
     def __str__(self) -> str:
         return " > ".join(heading.name for heading in self.open)
+
+    @property
+    def is_in_credits(self) -> bool:
+        """Where "Methodology:" opens a list of names, and no part of the paper."""
+        return any(heading.names(CREDITS) for heading in self.open[-1:])
 
     def enter(self, heading: Heading, follows_heading: bool) -> None:
         last = self.open[-1] if follows_heading and self.open else None
@@ -108,7 +122,8 @@ class Outline:
         if heading.depth is not None and (heading.depth or top.depth is not None or heading.is_standard):
             return sum(1 for above in self.open[: heading.depth] if above is top or above.depth is not None)
         is_in_methods = top.names(METHODS)
-        if heading.names(OTHER_MAIN_PARTS) or (heading.is_standard and not (is_in_methods and top.outranks(heading))):
+        is_part_of_methods = is_in_methods and top.outranks(heading) and not heading.names(OTHER_MAIN_PARTS, CREDITS)
+        if heading.is_standard and not is_part_of_methods:
             return 0
         # Some journals set the parts of the methods just like "Methods" itself.
         for level, above in list(enumerate(self.open))[is_in_methods:]:

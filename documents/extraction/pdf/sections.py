@@ -3,7 +3,13 @@
 from dataclasses import dataclass, field
 
 from documents.extraction.pdf.blocks import Block
-from documents.extraction.pdf.body import BodyFinder, is_front_matter, parted_at_headings, with_drop_caps
+from documents.extraction.pdf.body import (
+    BodyFinder,
+    is_front_matter,
+    parted_at_headings,
+    with_drop_caps,
+    with_run_in_headings,
+)
 from documents.extraction.pdf.captions import Caption, is_pointer
 from documents.extraction.pdf.headings import REFERENCES, Heading, Outline, run_in_heading
 from documents.extraction.pdf.layout import Layout, Page
@@ -27,7 +33,7 @@ def find_sections(layout: Layout, captions: list[Caption], front: Document) -> l
         blocks = [b for b in page.blocks if b not in captioned and b.lines[0].turn == 0 and not is_pointer(b)]
         if page.index < FRONT_PAGES:
             blocks = [b for b in with_drop_caps(blocks) if not is_front_matter(b, title_and_abstract, finder.has_begun)]
-        parts = [part for block in blocks for part in parted_at_headings(block, layout)]
+        parts = [part for block in with_run_in_headings(blocks) for part in parted_at_headings(block, layout)]
         left_over = []
         for number, part in enumerate(parts, 1):
             if heading := finder.heading(part, parts[number : number + STACKED_HEADINGS], page):
@@ -61,7 +67,8 @@ class _Writer:
             is_free = not self.paragraphs or ends_sentence(self.paragraphs[-1][-1][1].text)
             is_indented = above and line.box.x0 > above.box.x0 + line.size / 2
             opens = is_free and (not above or is_indented or above.box.x1 < block.box.x1 - SHORT_LINE * line.size)
-            if opens and line.lead and (run_in := run_in_heading(line)):
+            run_in = run_in_heading(line) if opens and line.lead else None
+            if run_in and not (self.outline.is_in_credits and line.lead.endswith(":")):
                 heading, line = run_in
                 self.enter(heading)
             if opens or not self.paragraphs:

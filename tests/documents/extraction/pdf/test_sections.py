@@ -62,6 +62,33 @@ def test_the_body_comes_under_its_headings_and_without_the_rest(layout):
     assert (sections[3].text[offset - 4 : offset + 4], page) == ("were cut", 3)
 
 
+@pytest.mark.parametrize("title", ["Cartilage Forms Late in the Buds of Mutants", "sty Is a Target of Sox9 in Buds"])
+def test_a_small_heading_that_fills_most_of_a_line_keeps_none_of_its_paragraph(title):
+    pdf = pymupdf.open()
+    add_title_page(pdf)
+    page = add_page(pdf)
+    y = heading(page, TOP, "Results") + 10
+    page.insert_text((LEFT, y), f"{title}. ", fontsize=8, fontname="hebo")
+    rest = pymupdf.TextWriter(page.rect)
+    rest.append((LEFT + font("hebo").text_length(f"{title}. ", 8), y), "The", font("tiro"), 9.5)
+    rest.write_text(page)
+    write(page, LEFT, RIGHT, y + 2, MICE.lower() * 3)
+    last = read_document(to_bytes(pdf)).sections[-1]
+    assert (last.heading, last.text[:16]) == (f"Results > {title}", "The animals came")
+
+
+def test_credits_are_no_part_of_the_methods():
+    pdf = pymupdf.open()
+    add_title_page(pdf)
+    page = add_page(pdf)
+    y = write(page, LEFT, RIGHT, heading(page, TOP, "Methods"), MICE * 3)
+    y = write(page, LEFT, RIGHT, y + 8, PROSE, lead="ACKNOWLEDGMENTS.")
+    y = write(page, LEFT, RIGHT, heading(page, y, "Author Contributions"), PROSE)
+    write(page, LEFT, RIGHT, y + 8, PROSE, lead="Methodology:")
+    headings = [section.heading for section in read_document(to_bytes(pdf)).sections]
+    assert headings[1:] == ["Methods", "ACKNOWLEDGMENTS", "Author Contributions"]
+
+
 def test_superscripts_survive():
     pdf = pymupdf.open()
     add_title_page(pdf)
