@@ -108,7 +108,7 @@ class RankedPaper(TopicView, generics.RetrieveAPIView):
     serializer_class = serializers.RankedPaperSerializer
 
     def get_object(self) -> Any:
-        return self.row()
+        return rows(self.topic, self.request.user, [self.row().pk])[0]
 
 
 class Decisions(TopicView, generics.ListAPIView):

@@ -65,3 +65,22 @@ class Tag(models.Model):
         if len(name) > MAX_TAG_LENGTH:
             raise ValidationError(f"A tag can have {MAX_TAG_LENGTH} characters. Put commas between tags.")
         return name
+
+
+class Star(models.Model):
+    """A person's mark on the figure or panel that holds a paper's data. See curation.stars.targets."""
+
+    membership = models.ForeignKey(Membership, models.PROTECT, related_name="stars")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    label = models.CharField(max_length=120, help_text="The figure's")
+    page = models.IntegerField(null=True)
+    letter = models.CharField(max_length=5, blank=True)
+    box = models.JSONField(null=True, help_text="The panel's, in shares of the figure's sides; null for a whole figure")
+    figure_word = models.CharField(max_length=11, blank=True, help_text="Of what was starred, at the time")
+    caption = models.TextField(blank=True, help_text="Likewise")
+
+    @property
+    def name(self) -> str:
+        ends_with_its_number = self.label[-1].isdigit() and " page " not in self.label
+        return f"{self.label}{'' if ends_with_its_number else ' '}{self.letter}".strip()

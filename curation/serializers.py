@@ -75,13 +75,14 @@ class RankedPaperSerializer(serializers.ModelSerializer):
     assignee = serializers.CharField()
     priority = serializers.CharField(help_text="high, low or empty")
     accession = serializers.CharField()
+    starred = serializers.ListField(child=serializers.CharField(), help_text="Figures and panels, like Figure 2B")
 
     class Meta:
         model = Membership
         fields = [
             *("id", "score", "model", "decision", "pmid", "pmcid", "doi", "title", "journal", "year"),
             *("figures", "figure_words", "state", "problem", "tags", "added_at"),
-            *("disputed", "stage", "assignee", "priority", "accession"),
+            *("disputed", "stage", "assignee", "priority", "accession", "starred"),
         ]
 
 

@@ -8,6 +8,7 @@ from curation.listing import views as listing
 from curation.progress import dashboard, disagreements
 from curation.review import reading
 from curation.review import views as review
+from curation.stars import views as stars
 
 in_topic = [
     path("", RedirectView.as_view(url="/topics/%(topic_id)s/queue/?reading=to_read"), name="topic"),
@@ -20,6 +21,9 @@ in_topic = [
     path("review/holds/", review.holds, name="holds"),
     path("papers/<int:paper_id>/", review.topic_paper, name="topic-paper"),
     path("papers/<int:paper_id>/record/", review.record, name="paper-record"),
+    path("papers/<int:paper_id>/stars/", stars.star_list, name="paper-stars"),
+    path("papers/<int:paper_id>/starred.zip", stars.crops, name="paper-crops"),
+    path("queue/starred.zip", stars.crops, name="crops"),
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("disagreements/", disagreements.disagreements, name="disagreements"),
     path("disagreements/<int:paper_id>/", disagreements.settle, name="settle"),
@@ -33,6 +37,9 @@ api_in_topic = [
     path("papers/<int:paper_id>/decisions/", api.Decisions.as_view(), name="api-decisions"),
     path("papers/<int:paper_id>/notes/", api.Notes.as_view(), name="api-notes"),
     path("papers/<int:paper_id>/tags/", api.Tags.as_view(), name="api-tags"),
+    path("papers/<int:paper_id>/stars/", stars.Stars.as_view(), name="api-stars"),
+    path("papers/<int:paper_id>/stars/<int:star_id>/", stars.OneStar.as_view(), name="api-star"),
+    path("starred.zip", stars.Crops.as_view(), name="api-crops"),
     path("undo/", api.Undo.as_view(), name="api-undo"),
     path("export/<slug:file_format>/", api.Export.as_view(), name="api-export"),
 ]

@@ -13,6 +13,7 @@ from django.db.models import Case, Count, F, FloatField, OuterRef, Q, QuerySet, 
 from django.db.models.functions import Coalesce, NullIf
 
 from classification.models import Decision, Membership, Origin, Person, Topic, Verdict
+from curation.models import Star
 from curation.routing.models import HANDLING_FIELDS, Change, Referral
 
 # Memberships, each with the `verdict`, `score` and `position` that the person may see.
@@ -127,6 +128,12 @@ def visible_notes(topic: Topic, membership: Membership, user: Person) -> list[An
     return list(only_own(membership.notes.select_related("user").order_by("pk"), topic, user))
 
 
+def stars_seen_by(topic: Topic, user: Person | None, membership_ids: Collection[int] | None = None) -> QuerySet[Star]:
+    """On some of the topic's papers, or on all. The order of a paper's figures may be learned only from these."""
+    among = Q(membership__topic=topic) if membership_ids is None else Q(membership__in=membership_ids)
+    return only_own(Star.objects.filter(among), topic, user)
+
+
 def imports_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:
     """An import's rows, and often its very name, tell how its papers were labelled."""
     return only_own(topic.imports.all(), topic, user)
@@ -145,9 +152,9 @@ def with_handling(papers: Papers, topic: Topic, user: Person | None) -> Papers:
 
 
 def changes_seen_by(user: Person) -> QuerySet[Change]:
-    """Of a blind topic, a person's own decisions, and what happens to a paper whatever anyone thinks of it."""
+    """Of a blind topic, a person's own decisions and stars, and what happens to a paper whatever anyone thinks."""
     topics, kinds = list(open_topics(user)), Change.Kind
-    own = Q(user=user.pk, imported=False, kind__in=[kinds.DECISION, kinds.UNDO])
+    own = Q(user=user.pk, imported=False, kind__in=[kinds.DECISION, kinds.UNDO, kinds.STAR, kinds.UNSTAR])
     neutral = Q(kind__in=[kinds.MERGE, kinds.UNMERGE, kinds.REMOVAL, kinds.RETURN, kinds.RETRACTION])
     return Change.objects.filter(Q(topic__in=sighted(topics, user)) | own | neutral, topic__in=topics)
 

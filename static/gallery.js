@@ -22,6 +22,7 @@ export function focusPanel(panel) {
 
 function openMenu(panel, click) {
   menuPanel = panel;
+  menu.dataset.about = panel.dataset.panel;
   focusPanel(panel);
   for (const item of menu.querySelectorAll("[data-type]")) item.setAttribute("aria-checked", item.dataset.type === panel.dataset.type);
   menu.querySelector("[data-takes-back]")?.toggleAttribute("hidden", !("corrected" in panel.dataset));
@@ -76,6 +77,7 @@ function onMenuClick({ target }) {
   if (!item) return;
   menu.hidePopover();
   panel.focus();
+  if (!item.matches("[data-type], [data-takes-back]")) return;
   saving = saving.then(() => correct(panel, item.dataset.type)); // in order, so that the last choice stands
 }
 

@@ -57,7 +57,7 @@ function onKey(event) {
 }
 
 function onClick({ target }) {
-  const [thumbnail, unfolder] = [target.closest(".sheet button"), target.closest("[data-unfolds]")];
+  const [thumbnail, unfolder] = [target.closest(".paper [aria-controls^=figure-]"), target.closest("[data-unfolds]")];
   if (thumbnail) enlarge(document.getElementById(thumbnail.getAttribute("aria-controls")));
   unfolder?.setAttribute("aria-pressed", unfolder.closest(".figure").toggleAttribute("data-unfolded"));
 }

@@ -11,6 +11,8 @@ const WIDEST = 6000; // pixels
 
 let zoomed = null;
 
+export const zoomedFigure = () => (zoom.open ? zoomed : null);
+
 /** A page of search results, or one paper's figures. */
 const picturedCards = (gallery) => [...gallery.querySelectorAll(".figure:has(.plate)")];
 const neighbours = (card) => picturedCards(card.closest("[data-gallery]"));

@@ -14,6 +14,7 @@ from curation.listing.writers import Record, as_csv, as_json_lines, as_pmids, as
 from curation.models import Tag
 from curation.routing.deciders import history_columns
 from curation.routing.models import HANDLING_FIELDS
+from curation.stars.names import starred_names
 from curation.visibility import Papers, seen_by_id, with_handling
 from jobs.chunks import chunks
 
@@ -31,13 +32,13 @@ def records(topic: Topic, matching: Papers, user: Person | None, texts: tuple[st
             row.pop("pk"): row
             for row in rows.values("pk", "verdict", "score", "paper", "in_dispute", *HANDLING_FIELDS, **of_paper)
         }
-        history = history_columns(topic, user, ids)
+        history, starred = history_columns(topic, user, ids), starred_names(topic, user, ids)
         subjects = subject_columns([row["paper"] for row in found.values()]) if texts else defaultdict(dict)
         tags = defaultdict(list)
         for pk, name in Tag.objects.filter(membership__in=ids).values_list("membership", "name"):
             tags[pk].append(name)
         for pk in filter(found.__contains__, ids):
-            row = found[pk] | history[pk]
+            row = found[pk] | history[pk] | {"starred": "; ".join(starred[pk])}
             row |= subjects[row.pop("paper")]
             row["disputed"] = "yes" * row.pop("in_dispute")
             row["decision"], row["figures"] = row.pop("verdict"), row.pop("figure_count")

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, F, Prefetch, QuerySet, Sum
 
 from classification.models import Membership, Person, Topic
+from curation.stars.names import starred_names
 from curation.visibility import Papers, seen_by_id, with_handling
 from documents.models import Paper
 
@@ -60,4 +61,6 @@ def rows(topic: Topic, user: Person, ids: Sequence[int], *prefetch: Prefetch | s
         *(f"paper__{text}" for text in Paper.LONG_TEXTS)
     )
     found = papers.prefetch_related(*prefetch).in_bulk(ids)
+    for pk, names in starred_names(topic, user, list(found)).items():
+        found[pk].starred = names
     return [found[pk] for pk in ids if pk in found]

@@ -18,7 +18,7 @@ from jobs.chunks import chunks
 COLUMNS = (
     *("rank", "score", "decision", "pmid", "pmcid", "doi", "title", "figures"),
     *("authors", "journal", "year", "tags", "problem", "abstract"),
-    *("decided_by", "decided_at", "notes", "stage", "assignee", "accession", "retracted"),
+    *("decided_by", "decided_at", "notes", "stage", "assignee", "accession", "retracted", "starred"),
     *("included", "disputed", "reason", "priority"),
     *SUBJECTS,
 )
@@ -67,7 +67,7 @@ def _fitted(value: Any) -> Any:
 def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
     """Decisions are also in notes, since Zotero drops the label and ASReview reads only its own note."""
     for record in records:
-        noted = (name for name in ("decision", "retracted", *HISTORY_FIELDS) if record.get(name))
+        noted = (name for name in ("decision", "retracted", "starred", *HISTORY_FIELDS) if record.get(name))
         fields = [
             ("TY", "JOUR"),
             *(("AU", surname_first(author)) for author in names_in(record["authors"])),

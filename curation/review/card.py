@@ -5,12 +5,14 @@ from typing import Any
 
 from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.models import Person, Topic
-from classification.ranking.explaining import Term, explain
+from classification.ranking.explaining import Explanation, Term, explain
 from curation import visibility
 from curation.review.highlighting import Highlighter
 from curation.review.holds import held_by_others
 from curation.review.reading import body_context, passages_context
-from documents.models import Paper, PaperFile
+from curation.stars.ordering import likeliest_first, panels_that_matter, taste_of
+from curation.stars.starring import placed_stars
+from documents.models import Figure, Paper, PaperFile
 
 TERMS_EACH_WAY = 8
 FAINTEST_TERM = 0.15  # of the strongest term's weight; marking every word that counts a little marks nothing
@@ -41,6 +43,17 @@ def record_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
     }
 
 
+def gallery_context(
+    topic: Topic, row: Any, user: Person, figures: list[Figure], why: Explanation | None
+) -> dict[str, Any]:
+    stars, taste = placed_stars(topic, row, user, figures), taste_of(topic, user)
+    return {
+        "stars": stars,
+        "figures": likeliest_first(figures, stars, taste, why),
+        "sought_panels": panels_that_matter(figures, stars, taste),
+    }
+
+
 def telling(terms: list[Term]) -> list[Term]:
     terms = [term for term in terms if re.search(r"\w\w", term.name)]  # a panel's letter tells a curator nothing
     strongest = max((abs(term.weight) for term in terms), default=0)
@@ -57,6 +70,7 @@ def card_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
     )
     context = paper_context(row.paper) | record_context(topic, row, user)
     context |= passages_context(topic, row.paper, is_blind)
+    context |= gallery_context(topic, row, user, context["figures"], why)
     weights: dict[str, float] = {}
     for term in terms:
         weights[term.name] = weights.get(term.name, 0) + term.weight

@@ -12,6 +12,7 @@ from django.db.models import F, Max
 
 from classification.models import Person
 from curation.routing.models import HANDLING_FIELDS, Change
+from curation.stars.names import starred_names
 from curation.visibility import changes_seen_by, open_topics, seen_by_id, with_handling
 from documents.locks import Lock, holding
 from documents.sources.identifiers import KINDS
@@ -70,8 +71,10 @@ def _standings(changes: Sequence[dict[str, Any]], user: Person) -> dict[tuple[in
     standings = {}
     for topic in open_topics(user).filter(pk__in=paper_ids):
         papers = with_handling(seen_by_id(topic, user).filter(topic=topic, paper__in=paper_ids[topic.pk]), topic, user)
-        for row in papers.annotate(verdict=F("verdict")).values(
-            "paper", "verdict", "in_dispute", *HANDLING_FIELDS, **of_paper
-        ):
-            standings[topic.pk, row["paper"]] = row
+        told = papers.annotate(verdict=F("verdict")).values(
+            "pk", "paper", "verdict", "in_dispute", *HANDLING_FIELDS, **of_paper
+        )
+        starred = starred_names(topic, user, [row["pk"] for row in told])
+        for row in told:
+            standings[topic.pk, row["paper"]] = row | {"starred": starred[row["pk"]]}
     return standings

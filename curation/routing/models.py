@@ -54,6 +54,8 @@ class Change(models.Model):
         ASSIGNEE = "assignee"
         PRIORITY = "priority"
         ACCESSION = "accession"
+        STAR = "star"
+        UNSTAR = "unstar"
         MERGE = "merge"
         UNMERGE = "unmerge"
         REMOVAL = "removal"

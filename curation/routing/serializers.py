@@ -14,6 +14,7 @@ class StandingSerializer(serializers.Serializer):
     assignee = serializers.CharField()
     priority = serializers.CharField(help_text="high, low or empty")
     accession = serializers.CharField()
+    starred = serializers.ListField(child=serializers.CharField(), help_text="Figures and panels, like Figure 2B")
     retracted = serializers.BooleanField()
     pmid = serializers.CharField(allow_null=True)
     pmcid = serializers.CharField(allow_null=True)
@@ -26,7 +27,9 @@ class ChangeSerializer(serializers.Serializer):
     kind = serializers.CharField(help_text=", ".join(Change.Kind.values))
     topic = serializers.IntegerField()
     paper = serializers.IntegerField()
-    value = serializers.CharField(help_text="The verdict made or undone, the new value, or the id that a merge kept")
+    value = serializers.CharField(
+        help_text="The verdict made or undone, the new value, what was starred, or the id that a merge kept"
+    )
     before = serializers.CharField(help_text="The value that it replaced, or the id that a merge absorbed")
     user = serializers.CharField(source="by", allow_null=True)
     imported = serializers.BooleanField()

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from documents.models import Panel
 from jobs.running import work_off
 from tests.browsing import serious_axe_findings
 from tests.factories import add_figure, add_paper, some_text
@@ -12,7 +13,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def paper(topic):
     paper = add_paper(topic, title=some_text(True, 0, 20), abstract=some_text(True, 1, 200)).paper
     for number in range(6):
-        add_figure(paper, f"Limbs {number}. {some_text(True, number, 250)}", ["gel_blot", "plate"])
+        add_figure(paper, f"Limbs {number}. {some_text(True, number, 250)}", ["gel_blot", "plate"], "AB")
     work_off()
     return paper
 
@@ -59,3 +60,22 @@ def test_the_zoom_is_larger_than_the_page_and_its_buttons_are_in_reach(page, wid
     page.get_by_role("button", name="Larger").click()
     assert page.locator("#zoom .plate").bounding_box()["width"] > zoomed
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_one_key_stars_a_figure_or_a_panel_and_takes_it_back(page, topic):
+    stars = page.locator(".stars [aria-controls]")
+    for key in "s", "ArrowRight", "j", "s":
+        page.keyboard.press(key)
+    expect(stars).to_have_text(["Figure 1", "Figure 2A"])
+    expect(page.locator(".panel[data-starred]")).to_be_focused()
+    assert serious_axe_findings(page) == []
+    page.keyboard.press("s")
+    page.get_by_role("button", name="B: Plate").click()
+    page.get_by_role("menuitem", name="Star this panel").click()
+    expect(stars).to_have_text(["Figure 1", "Figure 2B"])
+    page.get_by_role("button", name="Take the star off Figure 1").click()
+    expect(stars).to_have_text(["Figure 2B"])
+
+    page.goto(f"/topics/{topic.pk}/review/")
+    expect(page.locator(".sheet [data-starred][aria-current=true]")).to_have_text("Figure 2")
+    assert not Panel.objects.exclude(corrected_at=None).exists()

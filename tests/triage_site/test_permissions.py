@@ -30,12 +30,13 @@ EXPECTED = {
     ("nobody", "nobody"): "first-admin",
     ("viewer", "viewer"): """
         logout account revoke-token topics topic ranked-list export topic-paper dashboard paper figure-browser
-        figure-image figure-thumbnail figure-zoom figure-card paper-file paper-text
+        figure-image figure-thumbnail figure-zoom figure-card paper-file paper-stars paper-crops crops paper-text
         intake:attention search
     """,
     ("viewer", "curator"): """
         paper-record api-ranked-papers api-ranked-paper api-decisions api-notes api-tags api-undo api-recall api-export
         api-progress api-next api-set-aside api-panel-correction api-curation api-referrals
+        api-stars api-star api-crops
     """,
     ("viewer", "admin"): """
         api schema api-topics api-topic api-papers api-paper api-figures api-figure api-figure-image api-methods
@@ -112,6 +113,7 @@ def urls(topic):
     topic.rules.create(pk=ID, name="Limbs", q="limb")
     PanelModel.objects.create(pk=ID, name="retrained")
     ApiToken.objects.create(pk=ID, user=User.objects.create(pk=ID, username="someone"))
+    topic.memberships.get(paper=ID).stars.create(pk=ID, user_id=ID, label="Figure 1")
     return addresses()
 
 

@@ -52,6 +52,7 @@ BELONGINGS: dict[str, Belonging] = {
     "change's paper": Stays("routing.Change.paper", "It is history"),
     # Of a membership, where both papers are in the topic
     "note": Moves("curation.Note.membership"),
+    "star": Moves("curation.Star.membership"),
     "tag": Moves("curation.Tag.membership", once_per=("name",)),
     "followed": Moves("intake.Followed.membership", once_per=("source",)),
     "referral": Moves("routing.Referral.membership"),
