@@ -51,9 +51,9 @@ def time_exports(site: Installation, _: argparse.Namespace) -> Figures:
         yield f"Export, {file_format}", cost(call(site, "work:export", file_format))
 
 
-def time_pages(site: Installation, options: argparse.Namespace) -> Figures:
+def time_pages(module: str, site: Installation, options: argparse.Namespace) -> Figures:
     people = {name: logged_in(key) for name, key in call(site, "pages:sessions").value.items()}
-    groups = call(site, "pages:asks").value
+    groups = call(site, f"{module}:asks").value
     web = site.answering(site.start("web", f"--bind=127.0.0.1:{site.port}", "--processes=1"))
     time.sleep(WARM_UP_SECONDS)
     for group, asks in groups.items():
@@ -64,7 +64,7 @@ def time_pages(site: Installation, options: argparse.Namespace) -> Figures:
             told = f"first {times[0]:4.0f}, median {median(times):4.0f}, p95 {p95(times):4.0f} ms"
             print(f"{told}  {ask.who} {ask.address[:100]}", file=sys.stderr)
         yield f"{group} ({len(asks)} addresses)", f"{median(slow_ends):.0f} / {max(slow_ends):.0f} ms"
-    yield "Web process", f"{peak_megabytes(web.pid):,.0f} MB"
+    yield f"Web process, {module}", f"{peak_megabytes(web.pid):,.0f} MB"
     site.stop()
 
 
@@ -76,10 +76,10 @@ IN_AN_EMPTY_SITE = {"import": time_import, "full-training": time_full_training}
 IN_A_FILLED_SITE = {
     **{name: partial(time_job, name) for name in ("training", "rescoring", "report")},
     "exports": time_exports,
-    "pages": time_pages,
+    "pages": partial(time_pages, "pages"),
     "look-alikes": check_look_alikes,
 }
-PARTS = [*IN_AN_EMPTY_SITE, *IN_A_FILLED_SITE]
+PARTS = [*IN_AN_EMPTY_SITE, *IN_A_FILLED_SITE, "groups"]
 
 
 def measure(folder: Path, database: str, size: int, options: argparse.Namespace) -> Figures:
@@ -88,11 +88,19 @@ def measure(folder: Path, database: str, size: int, options: argparse.Namespace)
             yield from from_empty(folder / f"empty_{database}_{size}", database, options.sets, size)
     if parts := [part for name, part in IN_A_FILLED_SITE.items() if name in options.parts]:
         with installation(folder / f"{database}_{size}", database, keep=bool(options.keep)) as site:
-            if not (filled := site.folder / "filled").exists():
-                call(site, "filling:fill", options.sets, options.figures, size)
-                filled.touch()
+            fill_once(site, "filling:fill", options.sets, options.figures, size)
             for part in parts:
                 yield from part(site, options)
+    if "groups" in options.parts:
+        with installation(folder / f"groups_{database}_{size}", database, keep=bool(options.keep)) as site:
+            fill_once(site, "groups:fill", options.sets, size)
+            yield from time_pages("groups", site, options)
+
+
+def fill_once(site: Installation, function: str, *args: object) -> None:
+    if not (filled := site.folder / "filled").exists():
+        call(site, function, *args)
+        filled.touch()
 
 
 def parsed_options() -> argparse.Namespace:

@@ -11,7 +11,6 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from curation.progress.recall import SAMPLE_EVERY
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -19,12 +18,16 @@ from django.db.models import Model
 from django.utils import timezone
 
 from benchmarks.scale import collection
-from classification.models import Origin, Topic, Verdict
+from classification.models import Origin, Pile, Topic, Verdict
 from classification.ranking.scoring import is_up_to_date
 from classification.topics.deciding import decide
 from classification.topics.membership import add_to_topic
 from curation.listing.ranking import ranked_ids
-from curation.models import Hold, Tag
+from curation.models import Tag
+from curation.sampling.drawing import AUDIT_SHARE
+from curation.sampling.piles import TO_READ, in_list, is_drawn, set_aside
+from curation.sampling.sorting import sort_papers
+from curation.visibility import seen_by
 from documents.extraction import images, results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.panels.analysis import find_panels
@@ -50,13 +53,19 @@ RealFigure = tuple[dict[str, Any], list[results.Panel]]  # the columns of its ro
 
 
 def fill(sets: Path, figures: Path, count: int) -> None:
-    """Topic 1 has every paper, and is blind for its curators. Topic 2 has a thirtieth of them."""
+    """Topic 1 has every paper, and is blind for its curators. Topic 2 has a thirtieth of them.
+
+    Low scorers are set aside, but for the last month's, which wait for that.
+    """
     records = collection.real_records(sets)
     papers = list(collection.papers(records, count))
     topic = add_monthly(papers)
     call_command("train", topic=topic.name)
     team = [User.objects.create(username=name) for name in ("ann", "bo")]
     topic.team.set(team)
+    sort_papers(topic.pk, True)
+    set_aside(topic)
+    topic.papers.filter(pile=Pile.ASIDE, added_at__gt=timezone.now() - timedelta(weeks=1)).update(pile=Pile.LOW)
     review_weekly(topic, team, {str(paper["pmid"]): paper["label"] for paper in papers})
     small = Topic.objects.create(name="Small", description="Gene expression in the developing mouse embryo")
     add_to_topic(small, range(1, count, 30))
@@ -74,7 +83,7 @@ def add_monthly(papers: list[collection.Paper]) -> Topic:
     for month, (start, end) in enumerate(pairwise([0, *ends])):
         labelled = 0 if month else int(IMPORTED_LABELS * len(papers))
         path = collection.write_set(settings.HOME / f"month {month + 1}.jsonl", papers[start:end], labelled)
-        call_command("add", str(path), topic="Everything")
+        call_command("add", str(path), "--topic=Everything")
         topic = Topic.objects.get()
         topic.papers.filter(paper__gt=start).update(added_at=timezone.now() - timedelta(days=30 * (MONTHS - 1 - month)))
     return topic
@@ -154,20 +163,20 @@ def insert(model: type[Model], columns: list[str], rows: Iterable[tuple[Any, ...
 
 
 def review_weekly(topic: Topic, team: list[User], labels: dict[str, int]) -> None:
-    """Each week a curator reads the head of the queue and a random sample, tags some, and disputes one."""
+    """Each week a curator reads the head of the queue and some of the audit's draws, tags some, and disputes one."""
     weeks = 4 * (MONTHS - 1)
     each_week = int(DECIDED_BY_HAND * len(labels) / weeks)
     for week in range(weeks):
         when = timezone.now() - timedelta(weeks=weeks - 1 - week)
         reader, other = team[week % 2], team[1 - week % 2]
-        undecided = topic.papers.filter(decision="", added_at__lte=when)
-        sampled = list(undecided.order_by("lottery").values_list("pk", flat=True)[: each_week // SAMPLE_EVERY + 1])
-        best = list(ranked_ids(topic, undecided.exclude(pk__in=sampled))[: each_week - len(sampled)])
-        Hold.objects.bulk_create(Hold(pk=pk, user=reader, until=when, sampled=pk in sampled) for pk in sampled + best)
+        to_read = seen_by(topic).filter(in_list(TO_READ, topic, None), added_at__lte=when)
+        drawn = list(to_read.filter(is_drawn()).order_by("lottery").values_list("pk", flat=True)[: each_week // 3 + 1])
+        best = list(ranked_ids(topic, to_read.exclude(is_drawn()))[: each_week - len(drawn)])
+        came_up = {pk: {"chance": AUDIT_SHARE if pk in drawn else 1, "at_head": pk in best} for pk in drawn + best}
         with patch.object(timezone, "now", return_value=when):
-            for ids, origin in ((sampled, Origin.SAMPLED), (best, Origin.RANKED)):
+            for ids, origin in ((drawn, Origin.SAMPLED), (best, Origin.RANKED)):
                 pmids = topic.papers.filter(pk__in=ids).values_list("pk", "paper__pmid")
                 verdicts = {pk: Verdict.RELEVANT if labels[pmid] else Verdict.IRRELEVANT for pk, pmid in pmids}
-                decide(topic, verdicts, reader.pk, origin)
+                decide(topic, verdicts, reader.pk, origin, details=came_up)
             decide(topic, dict.fromkeys(best[:1], Verdict.IRRELEVANT), other.pk)
         Tag.objects.bulk_create(Tag(membership_id=pk, name="curate") for pk in best[::2])

@@ -37,6 +37,7 @@ def list_filters() -> list[str]:
     last_month = timezone.localdate() - timedelta(days=30)
     return [
         *("", "decision=relevant", "decision=maybe", "side=above", "side=below", "min_score=0.4&max_score=0.6"),
+        *("reading=below", "reading=set_aside", "reading=set_aside&q=cells", "origin=sampled"),
         *(f"added_from={last_month}", f"added_to={last_month}", "min_year=2005", "min_year=2024", "journal=develop"),
         *("panel_type=histogram", "panel_type=3d_structure", "evidence=figures", "evidence=no_pdf"),
         *("evidence=attention", "tag=curate", "import_id=1", "import_id=12", f"q={FIRST_PMID + 77}"),
@@ -52,15 +53,18 @@ def gets(*addresses: str, who: str = "admin") -> list[Ask]:
 def asks() -> dict[str, list[Ask]]:
     """Topic 1 is blind for ann, and not for the admin."""
     topic, figure, panel = Topic.objects.get(pk=1), Figure.objects.latest("pk"), Panel.objects.latest("pk")
-    here, api, queue = "/topics/1", "/api/topics/1", "/topics/1/queue/?decision=undecided"
+    here, api, queue = "/topics/1", "/api/topics/1", "/topics/1/queue/?reading=to_read"
     paper, decided = figure.paper_id, topic.papers.filter(disputed=True).latest("pk").paper_id
     reports = [f"{here}/models/reports/{report.pk}/" for report in topic.reports.order_by("-pk")[:1]]
+    half_year = f"added_to={timezone.localdate() - timedelta(weeks=26)}"
     verdict: dict[str, Any] = {"verdict": "maybe"}
     return {
         "Queue": gets(queue, f"{queue}&page=500", f"{queue}&{LAST}", "/topics/2/queue/", f"/topics/2/queue/?{LAST}"),
         "Queue, filtered": gets(*(f"{here}/queue/?{one}&{page}" for one in list_filters() for page in ("", LAST))),
         "Queue, searched": gets(
-            *(f"{queue}&{one}&{page}" for one in SEARCHES for page in ("", LAST)), "/topics/2/queue/?q=cells"
+            *(f"{queue}&{one}&{page}" for one in SEARCHES for page in ("", LAST)),
+            "/topics/2/queue/?q=cells",
+            "/search/?q=cells",
         ),
         "Blind topic": [
             *gets(queue, f"{queue}&{LAST}", f"{queue}&q=cells", f"{here}/queue/?decision=relevant", who="ann"),
@@ -70,11 +74,17 @@ def asks() -> dict[str, list[Ask]]:
         "Review": [
             *gets(f"{here}/review/", f"{here}/papers/{paper}/", f"{here}/papers/{paper}/?decision=undecided&q=cells"),
             *gets(f"{here}/papers/{decided}/?decision=maybe", f"{here}/papers/{decided}/record/", f"/papers/{paper}/"),
-            *(Ask("admin", f"{here}/review/next/?{one}", []) for one in ("", "sample=1", "side=below", "q=cells")),
+            *(
+                Ask("admin", f"{here}/review/next/?{one}", [])
+                for one in ("", "reading=set_aside", "side=below", "q=cells")
+            ),
+            *gets(f"{here}/review/left/", f"/papers/{paper}/text/"),
+            Ask("admin", f"{api}/next/", {}),
             Ask("admin", f"{api}/papers/{paper}/decisions/", verdict),
         ],
         "Progress": gets(
-            "/", f"{here}/dashboard/", f"{here}/disagreements/", f"{here}/disagreements/?with=model", f"{api}/recall/"
+            *("/", "/numbers/", f"{here}/disagreements/", f"{here}/disagreements/?with=model", f"{api}/progress/"),
+            *(f"{page}?{period}" for page in (f"{here}/dashboard/", f"{api}/recall/") for period in ("", half_year)),
         ),
         "Figure browser": gets(*(f"/figures/?{one}" for one in FIGURE_FILTERS)),
         "Figures": gets(*(f"/figures/{figure.pk}/{part}" for part in ("card/", "image.jpg", "thumbnail.jpg"))),
@@ -88,7 +98,14 @@ def asks() -> dict[str, list[Ask]]:
             *(f"{report}{section}/" for report in reports for section in SECTIONS),
         ),
         "Administration": gets(
-            f"{here}/settings/", "/topics/new/", "/team/", "/account/", "/system/", "/health/", "/panel-models/"
+            f"{here}/settings/",
+            f"{here}/rules/",
+            "/topics/new/",
+            "/team/",
+            "/account/",
+            "/system/",
+            "/health/",
+            "/panel-models/",
         ),
         "API": gets(
             *(f"{api}/papers/?{one}" for one in ("", "page=last", "decision=undecided&q=cells", "side=above")),

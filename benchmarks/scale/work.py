@@ -28,7 +28,7 @@ def write_abstracts(sets: Path, count: int, labelled: int) -> Path:
 
 
 def add(path: Path) -> None:
-    call_command("add", str(path), topic="Everything")
+    call_command("add", str(path), "--topic=Everything")
 
 
 def training() -> None:
