@@ -20,6 +20,7 @@ from classification.ranking.scoring import is_up_to_date
 from classification.reports.comparison import comparison
 from classification.reports.running import make_report
 from classification.topics.access import topic_view
+from classification.views.answer import answer_for
 from classification.views.downloads import download
 from jobs.progress import progress_of
 
@@ -36,6 +37,7 @@ def models(request: HttpRequest, topic: Topic) -> HttpResponse:
     context = {
         "topic": topic,
         "model": learned_model(topic),
+        "answer": answer_for(learned_model(topic)),
         "previous": promoting.previous_model(topic),
         "others": others.exclude(automatic=True, retired_at=None, state=TrainedModel.State.READY).order_by("-pk"),
         "decided": count_decisions(topic),

@@ -106,6 +106,7 @@ def test_an_admin_trains_compares_and_promotes_in_the_browser(topic, page_for):
     settle(topic)
     page = page_for("admin")
     page.goto(reverse("models", args=[topic.pk]))
+    page.get_by_text("Choose a method").click()
     page.get_by_label("Naive Bayes nb").check()
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
