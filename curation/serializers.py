@@ -91,13 +91,19 @@ class DecisionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Decision
-        fields = ["id", "user", "verdict", "origin", "settles", "undoes", "batch", "created_at"]
+        fields = ["id", "user", "verdict", "reason", "origin", "settles", "undoes", "batch", "created_at"]
 
 
 class NewDecisionSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField(Verdict.choices)
     settles = serializers.BooleanField(default=False, help_text="For admins: overrule all earlier decisions")
     batch = serializers.UUIDField(default=None, help_text="A new UUID of your own makes it safe to send this twice")
+    reason = serializers.CharField(default="", allow_blank=True, max_length=150, help_text="Why it is irrelevant")
+
+    def validate(self, wanted: dict[str, Any]) -> dict[str, Any]:
+        if wanted["reason"] and wanted["verdict"] != Verdict.IRRELEVANT:
+            raise serializers.ValidationError({"reason": "Only a rejection has a reason."})
+        return wanted
 
 
 class DecidedSerializer(serializers.Serializer):

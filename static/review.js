@@ -138,7 +138,7 @@ function afterSaving(card, message) {
   htmx.trigger(card.querySelector(".record"), "stale");
 }
 
-function decide(verdict) {
+function decide(verdict, { reason }) {
   const decision = { card: current, verdict, before: current.dataset.verdict, batch: newKey() };
   const { card, batch } = decision;
   decisions.push(decision);
@@ -151,8 +151,8 @@ function decide(verdict) {
       sendUndo(decision).catch(() => showError(`Check “${titleOf(card)}”: the decision that you discarded may have been saved.`));
     },
     async save() {
-      const saved = await (await request(card.dataset.decisions, "POST", { verdict, batch })).json();
-      afterSaving(card, `Saved as ${verdict}`);
+      const saved = await (await request(card.dataset.decisions, "POST", { verdict, batch, reason })).json();
+      afterSaving(card, `Saved as ${verdict}${reason ? ` (${reason})` : ""}`);
       if (saved.disputed) showError(`A teammate decided the opposite on “${titleOf(card)}”. Both are kept for an admin to settle.`);
     },
   });
@@ -220,11 +220,12 @@ const ACTIONS = {
 };
 
 document.addEventListener("click", ({ target, detail: clicks }) => {
-  const action = target.closest("[data-does]")?.dataset.does;
+  const pressed = target.closest("[data-does]")?.dataset;
+  const action = pressed?.does;
   if (!action || !current || isWaiting) return;
   if (clicks > 1 && VERDICTS.includes(action)) return; // a double click must not decide the next paper unseen
   if (action !== "zoom") saveNote(); // what was typed would otherwise leave the screen with its paper
-  ACTIONS[action](action);
+  ACTIONS[action](action, pressed);
 });
 
 deck.addEventListener("submit", (event) => {

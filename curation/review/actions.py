@@ -14,7 +14,7 @@ from classification.topics.deciding import decide, undo
 from classification.topics.locking import locked_memberships
 from curation.intake.models import Merge
 from curation.models import Act, Note, Tag
-from curation.routing.handling import take_back
+from curation.routing.handling import undo_handling
 from curation.sampling.piles import audit_rejections, chance_of_reading
 from curation.visibility import is_blind, latest_own_decisions, own_decisions
 from jobs.chunks import chunks
@@ -37,7 +37,13 @@ def locked_membership(topic: Topic, paper_id: int) -> Iterator[Membership]:
 
 
 def decide_paper(
-    topic: Topic, paper_id: int, user: Person, verdict: str, settles: bool = False, batch: uuid.UUID | None = None
+    topic: Topic,
+    paper_id: int,
+    user: Person,
+    verdict: str,
+    settles: bool = False,
+    batch: uuid.UUID | None = None,
+    reason: str = "",
 ) -> Act:
     with locked_membership(topic, paper_id) as membership:
         chance = chance_of_reading(topic, membership)
@@ -46,7 +52,7 @@ def decide_paper(
         origin = Origin.SAMPLED if chance < 1 or (at_head and is_blind(topic, user)) else Origin.RANKED
         summary = f"{'Settled as' if settles else 'Marked'} {verdict}: {membership.paper}"
         act = _act(topic, user, batch, summary)
-        came_up = {membership.pk: {"chance": chance, "at_head": at_head}}
+        came_up = {membership.pk: {"chance": chance, "at_head": at_head, "reason": reason}}
         decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles, batch=act.batch, details=came_up)
         membership.holds.filter(user=user.pk).update(until=timezone.now(), skipped=False)
     return act
@@ -78,7 +84,7 @@ def undo_act(topic: Topic, user: Person, batch: uuid.UUID) -> int:
     """People undo only their own decisions. An import's are undone with the import."""
     count = undo(topic, own_decisions(user).filter(batch=batch), user.pk)
     if Act.objects.filter(topic=topic, user=user.pk, batch=batch).update(undone=True):
-        count += take_back(topic, batch, user.pk)
+        count += undo_handling(topic, batch, user.pk)
     return count
 
 

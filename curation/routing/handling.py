@@ -46,7 +46,7 @@ def set_handling(
     return count
 
 
-def take_back(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
+def undo_handling(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
     """Restore what a batch replaced, except where someone has changed it again since."""
     count = 0
     made = Change.objects.filter(batch=batch, topic=topic, kind__in=HANDLING_FIELDS)

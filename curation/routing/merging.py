@@ -4,7 +4,7 @@ import uuid
 
 from classification.models import Membership, Topic
 from curation.intake.models import Merge
-from curation.routing.handling import set_handling, take_back
+from curation.routing.handling import set_handling, undo_handling
 from curation.routing.models import HANDLING_FIELDS, Change, Handling
 
 Kind = Change.Kind
@@ -25,7 +25,7 @@ def after_merge(step: Merge) -> None:
 
 def after_unmerge(step: Merge, user_id: int | None) -> None:
     for topic in Topic.objects.filter(memberships__paper=step.kept_id):
-        take_back(topic, _batch(step), user_id)
+        undo_handling(topic, _batch(step), user_id)
     _record(Kind.UNMERGE, step, user_id)
 
 

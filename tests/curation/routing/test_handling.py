@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from curation.intake.merging.merges import merge
-from curation.routing.handling import add_stages, set_handling, take_back
+from curation.routing.handling import add_stages, set_handling, undo_handling
 from curation.routing.models import Change, Handling
 from tests.factories import add_paper
 
@@ -36,12 +36,12 @@ def test_an_unknown_stage_is_refused_until_it_is_added(topic):
     assert topic.stage_names == ["to curate", "in progress", "Indexed", "curated"]
 
 
-def test_taking_back_spares_what_was_changed_since(topic):
+def test_undoing_spares_what_was_changed_since(topic):
     one, other, batch = add_paper(topic), add_paper(topic), uuid.uuid4()
     set_handling(topic, "priority", {one.pk: "low"}, None)
     set_handling(topic, "priority", {one.pk: "high", other.pk: "high"}, None, batch=batch)
     set_handling(topic, "priority", {other.pk: "normal"}, None)
-    assert (take_back(topic, batch, None), take_back(topic, batch, None)) == (1, 0)
+    assert (undo_handling(topic, batch, None), undo_handling(topic, batch, None)) == (1, 0)
     assert (one.handling.priority, other.handling.priority) == ("low", "")
 
 
