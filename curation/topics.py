@@ -1,4 +1,4 @@
-"""Listing, creating and editing topics."""
+"""Creating and editing topics."""
 
 from typing import Any, cast
 
@@ -17,7 +17,6 @@ from curation.routing.following import catch_up, check_following
 from curation.routing.stages import carry_papers_over, checked_reasons, checked_stages
 from curation.sampling.price import prices
 from curation.sampling.sorting import ask_for_sorting
-from curation.visibility import decision_counts, open_topics
 
 LATER = (
     "sets_aside_by_itself",
@@ -117,13 +116,6 @@ def update_topic(topic: Topic, changes: dict[str, Any]) -> None:
         ask_for_refit(topic.pk)
     if {"target_recall", "is_collection", "sets_aside_by_itself", "archived"} & fields.keys():
         ask_for_sorting(topic.pk, afresh="target_recall" in fields)
-
-
-def topics(request: HttpRequest) -> HttpResponse:
-    mine = sorted(open_topics(request.user), key=lambda topic: topic.archived)
-    return render(
-        request, "curation/topics.html", {"topics": [(topic, decision_counts(topic, request.user)) for topic in mine]}
-    )
 
 
 @permission_required("role.admin", raise_exception=True)

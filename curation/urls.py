@@ -48,7 +48,6 @@ urlpatterns = [
     path("", include("curation.intake.urls")),
     path("", include("curation.routing.urls")),
     path("", include("curation.rules.urls")),
-    path("", topics.topics, name="topics"),
     path("figures/", figure_browser.figure_browser, name="figure-browser"),
     path("api/figures/", figure_browser.FigureSearch.as_view(), name="api-figures"),
     path("topics/new/", topics.new_topic, name="new-topic"),

@@ -55,7 +55,7 @@ RealFigure = tuple[dict[str, Any], list[results.Panel]]  # the columns of its ro
 def fill(sets: Path, figures: Path, count: int) -> None:
     """Topic 1 has every paper, and is blind for its curators. Topic 2 has a thirtieth of them.
 
-    Low scorers are set aside, but for the last month's, which wait for that.
+    Low scorers are set aside, but for the last import's, which wait for that.
     """
     records = collection.real_records(sets)
     papers = list(collection.papers(records, count))

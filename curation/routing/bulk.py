@@ -22,6 +22,7 @@ from curation.visibility import refuse_if_blind
 from jobs.chunks import chunks
 
 MAX_TAGS = 20  # at once, since each is a row for every paper
+TOLD = {"stage": "moved to “{}”", "assignee": "assigned to {}", "priority": "given {} priority"}
 
 
 def papers(count: int) -> str:
@@ -49,8 +50,8 @@ def hand_on(request: HttpRequest, topic: Topic) -> HttpResponse:
         set_handling(topic, field, dict.fromkeys(concerned, value), request.user.pk, batch=batch)
         if passed_over := len(ids) - len(concerned):
             messages.warning(request, f"Only relevant papers have a stage, so {papers(passed_over)} did not move.")
-    told = ", ".join(f"{field} {value or 'nobody'}" for field, value in form.wanted.items())
-    act.summary = f"{papers(Change.objects.filter(batch=batch).values('membership').distinct().count())} got {told}"
+    told = ", ".join(TOLD[field].format(value or "nobody") for field, value in form.wanted.items())
+    act.summary = f"{papers(Change.objects.filter(batch=batch).values('membership').distinct().count())} {told}"
     act.save(update_fields=["summary"])
     request.session["just_done"] = {"batch": str(batch), "summary": act.summary}
     return back_to_list(request, topic)

@@ -54,7 +54,7 @@ def _place_committed_changes() -> bool:
         return True
     with holding(Lock.FEED):
         if ids := list(waiting[:PLACED_A_REQUEST]):
-            Change.objects.filter(pk__in=ids).place(offset=_last_position() + 1 - ids[0])
+            Change.objects.filter(pk__in=ids).give_positions(offset=_last_position() + 1 - ids[0])
     return len(ids) < PLACED_A_REQUEST
 
 

@@ -39,7 +39,7 @@ def refuse(*_: Any, **__: Any) -> NoReturn:
 class Changes(models.QuerySet["Change"]):
     update = delete = refuse
 
-    def place(self, offset: int) -> None:
+    def give_positions(self, offset: int) -> None:
         """The one thing that is written later."""
         models.QuerySet.update(self.filter(position=None), position=models.F("pk") + offset)
 

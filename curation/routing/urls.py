@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from curation.routing import api, bulk, views
+from curation.routing import api, bulk, day, numbers_page, views
 
 in_topic = [
     path("queue/hand-on/", bulk.hand_on, name="hand-on"),
@@ -15,6 +15,8 @@ api_of_paper = [
 ]
 
 urlpatterns = [
+    path("", day.home, name="topics"),
+    path("numbers/", numbers_page.numbers, name="numbers"),
     path("search/", views.search, name="search"),
     path("topics/<int:topic_id>/", include(in_topic)),
     path("api/changes/", api.Changes.as_view(), name="api-changes"),

@@ -31,7 +31,7 @@ EXPECTED = {
     ("viewer", "viewer"): """
         logout account revoke-token topics topic ranked-list export topic-paper dashboard paper figure-browser
         figure-image figure-thumbnail figure-zoom figure-card paper-file paper-stars paper-crops crops paper-text
-        intake:attention search
+        intake:attention search numbers
     """,
     ("viewer", "curator"): """
         paper-record api-ranked-papers api-ranked-paper api-decisions api-notes api-tags api-undo api-recall api-export

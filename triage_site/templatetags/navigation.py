@@ -7,6 +7,7 @@ from django.utils.html import format_html
 PAGES_UNDER = {
     "ranked-list": {"topic-paper"},
     "intake:add": {"intake:import", "intake:queries", "intake:needs-pdf", "intake:duplicates", "intake:removed"},
+    "topics": {"search", "numbers"},
     "figure-browser": {"paper"},
 }
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from classification.models import Topic
@@ -11,6 +12,8 @@ from classification.topics.deciding import decide
 from curation.review.actions import add_note
 from curation.routing.handling import set_handling
 from curation.routing.models import Change
+from jobs.models import Queue
+from jobs.running import work_off
 from tests.factories import add_paper
 
 LONG_AGO = datetime(2019, 10, 21, 12, tzinfo=UTC)
@@ -51,7 +54,7 @@ def test_the_weeks_acceptances_stand_out_from_old_ones(ann, papers, listed):
 def test_assigning_and_moving_in_bulk_and_undoing_it(topic, ann, papers, listed):
     set_handling(topic, "stage", {papers[1].pk: "curated"}, None, dates={papers[1].pk: LONG_AGO})
     reply = ticking(ann, topic, "hand-on", [papers[1], papers[4], papers[5]], stage="in progress", assignee="bo")
-    assert "1 paper did not move" in reply.text and "3 papers got stage in progress, assignee bo" in reply.text
+    assert "1 paper did not move" in reply.text and "3 papers moved to “in progress”, assigned to bo" in reply.text
     assert (sorted(listed(ann, "stage=in+progress")), sorted(listed(ann, "assignee=bo"))) == (list("14"), list("145"))
     assert sorted(listed(ann, "stage=to+curate&assignee=(nobody)")) == list("23")
 
@@ -153,3 +156,22 @@ def test_editing_the_stages_leaves_each_paper_where_it_was(topic, client_for, pa
     assert (listed(admin, "stage=done"), papers[1].handling.staged_at) == ("1", LONG_AGO)
     assert edit("new", "to curate", "in progress", "done").status_code == 200
     assert (listed(admin, "stage=new"), sorted(listed(admin, "stage=to+curate"))) == ("", list("234"))
+
+
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "jsonl", "ris"])
+def test_an_export_comes_back_whole(topic, tumours, ann, papers, exported, file_format):
+    decide(topic, {papers[5].pk: "irrelevant"}, ann.user.pk, details={papers[5].pk: {"reason": "Not mouse"}})
+    for field, value in (("stage", "curated"), ("assignee", "bo"), ("priority", "high"), ("accession", "MGI:77")):
+        set_handling(topic, field, {papers[4].pk: value}, None)
+    add_note(papers[4], ann.user, "=See Fig. 2")
+    tumours.team.add(ann.user)
+    file = SimpleUploadedFile(
+        f"all.{file_format}", b"".join(ann.get(f"/topics/{topic.pk}/queue/export/{file_format}/"))
+    )
+    assert ann.post(f"/api/topics/{tumours.pk}/imports/", {"files": file}).status_code < 300
+    work_off([Queue.PDF])
+    there, back = (
+        {pmid: [row["decision"], *list(row.values())[14:]] for pmid, row in exported(ann, one).items()}
+        for one in (topic, tumours)
+    )
+    assert back == there

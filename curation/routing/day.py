@@ -1,0 +1,98 @@
+"""The home page: what is left to read, what is assigned or sent to the person, and what waits too long."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, F, Q
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from classification.models import Origin, Person, Topic, Verdict
+from curation.routing.filters import UNFINISHED
+from curation.routing.models import Handling, Priority
+from curation.routing.sending import unanswered
+from curation.sampling.piles import TO_READ, in_list
+from curation.visibility import is_blind, open_topics, referrals_seen_by, seen_across, sighted, with_handling
+from documents.models import Paper
+
+TOO_LONG = timedelta(weeks=4)  # four weekly batches have come since
+PAPERS_LISTED = 10
+
+SINCE = Coalesce("handling__staged_at", "decided_at", "added_at")
+
+
+def backlog(topic: Topic, user: Person, long_ago: datetime) -> dict[str, Any]:
+    to_read = topic.papers.filter(in_list(TO_READ, topic, user))
+    counts = to_read.aggregate(to_read=Count("pk"), long_unread=Count("pk", filter=Q(added_at__lt=long_ago)))
+    if is_blind(topic, user) or not _hands_on(topic):
+        return counts
+    accepted = with_handling(topic.papers.filter(decision=Verdict.RELEVANT), topic, user).alias(since=SINCE)
+    # A sheet that gave no stage says nothing of whether its papers still wait.
+    is_stuck = Q(since__lt=long_ago) & (~Q(origin=Origin.IMPORTED) | Q(handling__stage__gt=""))
+    unfinished = accepted.exclude(stage=topic.stage_names[-1])
+    return counts | {"to_curate": unfinished.count(), "long_uncurated": unfinished.filter(is_stuck).count()}
+
+
+def _hands_on(topic: Topic) -> bool:
+    """A team that ends at "relevant" is not told that all its papers wait."""
+    return topic.papers.filter(
+        Q(handling__stage__gt="") | Q(handling__assignee__gt=""), decision=Verdict.RELEVANT
+    ).exists()
+
+
+def assigned(username: str, topics: Sequence[Topic], user: Person) -> list[Any]:
+    """The person's unfinished papers: the most urgent first, and then those that have waited longest."""
+    own, last = Handling.objects.filter(assignee=username), {topic.pk: topic.stage_names[-1] for topic in topics}
+    columns = ("topic", "paper", "verdict", "stage", "priority", "since")
+    rows = [
+        row
+        for papers in seen_across(sighted(topics, user), user)
+        for row in papers.filter(pk__in=own.values("pk")).annotate(since=SINCE).values(*columns)
+        if row["verdict"] != Verdict.IRRELEVANT and row["stage"] != last[row["topic"]]
+    ]
+    return sorted(rows, key=lambda row: (Priority.values.index(row["priority"]), row["since"]))
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user, long_ago = request.user, timezone.now() - TOO_LONG
+    topics = sorted(open_topics(user).select_related("model"), key=lambda topic: topic.archived)
+    by_id = {topic.pk: topic for topic in topics if not topic.archived}
+    mine = assigned(user.get_username(), list(by_id.values()), user)
+    worked_on = [topic for topic in by_id.values() if topic.may_be_curated_by(user)]
+    referrals = unanswered(referrals_seen_by(worked_on, user)).exclude(user=user.pk).order_by("pk")
+    sent = list(
+        referrals.values(
+            "note",
+            by=F("user__username"),
+            since=F("created_at"),
+            topic=F("membership__topic"),
+            paper=F("membership__paper"),
+        )
+    )
+    listed = [*mine[:PAPERS_LISTED], *sent[:PAPERS_LISTED]]
+    papers = Paper.objects.defer(*Paper.LONG_TEXTS).in_bulk([row["paper"] for row in listed])
+    cards = [
+        {
+            "topic": topic,
+            "assigned": sum(row["topic"] == topic.pk and bool(row["stage"]) for row in mine),
+            "sent": len({row["paper"] for row in sent if row["topic"] == topic.pk}),
+            **({} if topic.archived else backlog(topic, user, long_ago)),
+        }
+        for topic in topics
+    ]
+    for row in listed:
+        row.update(paper=papers[row["paper"]], topic=by_id[row["topic"]], is_overdue=row["since"] < long_ago)
+    context = {
+        "cards": cards,
+        "lists": [
+            ("Assigned to you", mine[:PAPERS_LISTED], len(mine)),
+            ("Sent to you", sent[:PAPERS_LISTED], len(sent)),
+        ],
+        "has_numbers": bool(sighted(topics, user)),
+        "unfinished": UNFINISHED,
+        "too_long": TOO_LONG.days // 7,
+    }
+    return render(request, "routing/home.html", context)
