@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from django.core.exceptions import ValidationError
 
@@ -27,7 +28,7 @@ TAGS = {
         ("methods",): ("methods",),
         ("body",): ("methods", "other_sections"),
         ("author", "authors", "au"): ("authors",),
-        ("mesh", "mh", "mesh terms", "majr"): ("mesh",),
+        ("mesh", "mh", "mesh terms", "majr", "mesh major topic"): ("mesh",),
         ("keyword", "keywords", "kw", "ot"): ("keywords",),
         ("pt", "publication type", "kind"): ("kinds",),
         ("species", "organism"): ("species",),
@@ -36,18 +37,21 @@ TAGS = {
     }.items()
     for name in names
 }
+NAMES = {"authors", "keywords", "mesh", "genes", "species", "kinds"}  # the parts that are lists, not running text
+TAG = re.compile(r"\[[A-Za-z][A-Za-z\ /]+(?::(?i:no\ ?exp|~\d+))?\](?!\w)")
 TOKEN = re.compile(
-    r"""["“”] [^"“”]* ["“”] \*?
-    | \[ [A-Za-z][A-Za-z /]+ \] (?!\w)
+    rf"""["“”] [^"“”]* ["“”] \*?
+    | {TAG.pattern}
     | (?:AND|OR|NOT) (?=[\s("“]|$)
     | - (?=[^\W\d_]|[("“])
-    | (?: [^\s()"“”\[]+ | (?<=\w) \( [^\s()"“”]* \) | \[ (?![A-Za-z][A-Za-z /]+\](?!\w)) )+  # Gt(ROSA)26Sor is a word
+    | (?: [^\s()"“”\[]+ | (?<=\w) \( [^\s()"“”]* \) | (?!{TAG.pattern}) \[ )+  # Gt(ROSA)26Sor is a word
     | \S""",
     re.VERBOSE,
 )
 TYPED_SUPERSCRIPT = re.compile(
     r"<sup>(.*?)</sup>|<([^<>\s]+)>|\^(?!\{)([^\s^]+)\^?|([ʰ-ʸˡ-ˣᴬ-ᵡᶛ-ᶿ][ʰ-ʸˡ-ˣᴬ-ᵡᶛ-ᶿ¹²³⁰-ⁿ]*)", re.IGNORECASE
 )
+SUBHEADING = re.compile(r"[a-z]{2}/[A-Za-z]{2}")  # "Mice/genetics", but not "C57BL/6"
 OPERATORS = {"AND": "AND", "and": "AND", "OR": "OR", "or": "OR"}  # "not" is too often a word of a title
 
 
@@ -142,16 +146,21 @@ def _expression(tokens: deque[str], depth: int) -> Query:
     query = _operand(tokens, depth)
     while tokens and tokens[0] != ")":
         operator = OPERATORS[tokens.popleft()] if tokens[0] in OPERATORS else "AND"
-        operands = [_operand(tokens, depth)]
-        while operator == "OR" and tokens and tokens[0] not in (*OPERATORS, "NOT", "-", ")"):
-            operands.append(_operand(tokens, depth))
-        query = joined(AnyOf if operator == "OR" else AllOf, [query, joined(AllOf, operands)])
+        following = _neighbours(tokens, depth) if operator == "OR" else _operand(tokens, depth)
+        query = joined(AnyOf if operator == "OR" else AllOf, [query, following])
         if _conditions(query) > MAX_CONDITIONS:
             tokens.clear()  # `parse` refuses it
     return query
 
 
-def _operand(tokens: deque[str], depth: int) -> Query:
+def _neighbours(tokens: deque[str], depth: int) -> Query:
+    operands = [_operand(tokens, depth)]
+    while tokens and tokens[0] not in (*OPERATORS, "NOT", "-", ")"):
+        operands.append(_operand(tokens, depth))
+    return joined(AllOf, operands)
+
+
+def _operand(tokens: deque[str], depth: int, is_one_word: bool = False) -> Query:
     token = tokens.popleft() if tokens else ")"
     if token in (")", "AND", "OR"):
         raise UnreadableQuery("AND, OR and NOT need words beside them, and brackets need words inside them.")
@@ -160,15 +169,47 @@ def _operand(tokens: deque[str], depth: int) -> Query:
     if depth > DEEPEST_BRACKETS:
         raise UnreadableQuery(f"Brackets can be {DEEPEST_BRACKETS} deep.")
     if token in ("NOT", "-"):
-        return Not(_operand(tokens, depth + 1))
-    query = _expression(tokens, depth + 1) if token == "(" else _term(token)
-    if token == "(" and not (tokens and tokens.popleft()):
-        raise UnreadableQuery("A bracket is opened and never closed.")
-    if tokens and (tag := re.fullmatch(r"\[([A-Za-z /]+)\]", tokens[0])):
-        if tag[1].lower() not in TAGS:
-            raise UnreadableQuery(f"{tag[0]} is no part of a paper. Try [title], [tiab], [methods], [mesh] or [gene].")
-        tokens.popleft()
-        return held_to(query, TAGS[tag[1].lower()])
+        return Not(_neighbours(tokens, depth + 1) if token == "NOT" else _operand(tokens, depth + 1, is_one_word=True))
+    if token == "(":
+        query = _expression(tokens, depth + 1)
+        if not (tokens and tokens.popleft()):
+            raise UnreadableQuery("A bracket is opened and never closed.")
+        return held_to(query, _tagged_parts(tokens))
+    words = [token, *(_words_before_tag(tokens) if _is_word(token) and not is_one_word else ())]
+    return _tagged(words, _tagged_parts(tokens))
+
+
+def _is_word(token: str) -> bool:
+    return token not in (*OPERATORS, "NOT") and token[0] not in '()"“”' and token != "-" and not TAG.fullmatch(token)
+
+
+def _words_before_tag(tokens: deque[str]) -> list[str]:
+    """A tag holds all the words that lead up to it, as in limb bud[ti]."""
+    count = sum(1 for _ in takewhile(_is_word, tokens))
+    is_tagged = count < len(tokens) and TAG.fullmatch(tokens[count])
+    return [tokens.popleft() for _ in range(count)] if is_tagged else []
+
+
+def _tagged_parts(tokens: deque[str]) -> tuple[str, ...]:
+    """None if no tag comes next. MeSH headings are never exploded, so ":noexp" changes nothing."""
+    if not (tokens and TAG.fullmatch(tokens[0])):
+        return ()
+    tag = tokens.popleft()
+    name, _, option = tag[1:-1].lower().partition(":")
+    if name not in TAGS:
+        raise UnreadableQuery(f"{tag} is no part of a paper. Try [title], [tiab], [methods], [mesh] or [gene].")
+    if option.startswith("~"):
+        raise UnreadableQuery(f"Words cannot be searched by their distance. Leave out :{option} and the quotes.")
+    return TAGS[name]
+
+
+def _tagged(words: list[str], parts: tuple[str, ...]) -> Query:
+    if parts == TAGS["mesh"] and any(map(SUBHEADING.search, words)):
+        raise UnreadableQuery("MeSH subheadings are not stored. Search for the heading without what follows the /.")
+    *others, last = map(_term, words)
+    query = held_to(joined(AllOf, [*others, last]), parts)
+    if others and parts[0] in NAMES:  # clinical trial[pt] is one name, but Shh mouse[species] is not
+        return joined(AnyOf, [query, joined(AllOf, [*others, held_to(last, parts)])])
     return query
 
 

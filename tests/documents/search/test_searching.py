@@ -31,6 +31,7 @@ PAPERS_BY_NAME = {
     },
     "wing": {
         "title": "The wing of Drosophila",
+        "publication_types": ["Comparative Study"],
         "abstract": "Embryonic discs were kept in vitro, not in situ. Hybridization failed in the limb.",
         "body": {"Materials and methods": "Flies came from Bloomington. Pax6-/- and Shhtm1Amc are not flies."},
     },
@@ -75,6 +76,14 @@ EXPECTED = {
     "limb[title]": "limb review",
     '(crossed OR "came from")[methods]': "limb wing",
     "eyes[methods]": "",
+    "limb wing[ti]": "",
+    "limb NOT mouse review": "limb wing",
+    "limb -mouse hybridization": "wing",
+    "-review mouse[species]": "limb",
+    "comparative study[pt]": "wing",
+    "limb NOT comparative study[pt]": "limb review",
+    "crossed mouse[species]": "limb",
+    "Mice, Knockout[Mesh:NoExp]": "limb",
     "muller[au]": "limb",
     '"Mice, Knockout"[MeSH Terms]': "limb",
     "mice[species] NOT review[pt]": "limb",
@@ -108,6 +117,8 @@ def test_searches(papers):
         ("*ase", "star"),
         ("e*", "3 letters"),
         ("limb[figure]", "no part"),
+        ('"limb bud"[tiab:~2]', "distance"),
+        ("Limb Buds/embryology[mh]", "subheadings"),
         ("?!", "no word"),
         ("(" * 50 + "limb" + ")" * 50, "deep"),
         (" ".join(f"a{n}" for n in range(200)), "conditions"),
@@ -154,7 +165,7 @@ def test_the_index_follows_a_paper_and_is_completed_if_it_lacks_one(papers):
     [
         ('"limb bud" -the', "The <mark>limb buds</mark> &amp; Shh^{tm1Amc} limb flies"),
         ("Shh<tm1Amc> fly", "The limb buds &amp; <mark>Shh^{tm1Amc}</mark> limb <mark>flies</mark>"),
-        ("fli* limb[title]", "The limb buds &amp; Shh^{tm1Amc} limb <mark>flies</mark>"),
+        ("fli* AND limb[title]", "The limb buds &amp; Shh^{tm1Amc} limb <mark>flies</mark>"),
     ],
 )
 def test_what_was_found_is_marked(text, marked):
