@@ -20,6 +20,7 @@ from curation.intake.merging.merges import current_id
 from curation.listing.export import FORMATS
 from curation.listing.filters import BadFilter, PaperFilter, valid_filter
 from curation.listing.ranking import rows, with_details
+from curation.listing.subjects import subjects_by_paper
 from curation.listing.views import download
 from curation.review.actions import (
     add_note,
@@ -76,6 +77,9 @@ class TopicView(InTopic):
 
     def ranked_papers(self, ids: Sequence[int]) -> Any:
         page = rows(self.topic, self.request.user, ids, "prediction")
+        subjects = subjects_by_paper([row.paper_id for row in page])
+        for row in page:
+            row.subjects = subjects.get(row.paper_id, {})
         return serializers.RankedPaperSerializer(page, many=True, context=self.get_serializer_context()).data
 
     def handle_exception(self, error: Exception) -> Response:
@@ -102,13 +106,13 @@ class RankedPapers(TopicView):
         return self.get_paginated_response(self.ranked_papers(ids))
 
 
-class RankedPaper(TopicView, generics.RetrieveAPIView):
+class RankedPaper(TopicView):
     """One paper's score and decision in the topic."""
 
     serializer_class = serializers.RankedPaperSerializer
 
-    def get_object(self) -> Any:
-        return rows(self.topic, self.request.user, [self.row().pk])[0]
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(self.ranked_papers([self.row().pk])[0])
 
 
 class Decisions(TopicView, generics.ListAPIView):

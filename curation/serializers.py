@@ -8,6 +8,7 @@ from curation.routing.following import check_following
 from curation.routing.stages import checked_reasons, checked_stages
 from curation.topics import unused_name
 from curation.visibility import cutoff_seen_by
+from documents.subjects import SUBJECTS
 
 
 class TopicSerializer(serializers.ModelSerializer):
@@ -54,6 +55,10 @@ class TopicSerializer(serializers.ModelSerializer):
         return checked_reasons(typed)
 
 
+def _subject(name: str) -> serializers.ListField:
+    return serializers.ListField(source=f"subjects.{name}", child=serializers.CharField(), default=list)
+
+
 class RankedPaperSerializer(serializers.ModelSerializer):
     id = serializers.IntegerField(source="paper_id", help_text="The paper's id, the same in every topic")
     score = serializers.FloatField(allow_null=True)
@@ -76,6 +81,11 @@ class RankedPaperSerializer(serializers.ModelSerializer):
     priority = serializers.CharField(help_text="high, low or empty")
     accession = serializers.CharField()
     starred = serializers.ListField(child=serializers.CharField(), help_text="Figures and panels, like Figure 2B")
+    species = _subject("species")
+    genes = _subject("genes")
+    mesh = _subject("mesh")
+    keywords = _subject("keywords")
+    publication_types = _subject("publication_types")
 
     class Meta:
         model = Membership
@@ -83,6 +93,7 @@ class RankedPaperSerializer(serializers.ModelSerializer):
             *("id", "score", "model", "decision", "pmid", "pmcid", "doi", "title", "journal", "year"),
             *("figures", "figure_words", "state", "problem", "tags", "added_at"),
             *("disputed", "stage", "assignee", "priority", "accession", "starred"),
+            *SUBJECTS,
         ]
 
 

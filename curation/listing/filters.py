@@ -128,7 +128,7 @@ class PaperFilter(RoutingFilter, SearchFilters):
 
     @property
     def can_be_rule(self) -> bool:
-        chosen = set(self.used) - {"decision", "part"}
+        chosen = set(self.used) - {*TABS, "part"}
         return bool(chosen) and chosen <= set(SEARCH_FIELDS) and self.is_valid()
 
     def ranking(self) -> Any:

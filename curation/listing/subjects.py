@@ -1,4 +1,4 @@
-"""The columns of an export that say what a paper is about."""
+"""What the papers of a list are about, for exports and the API."""
 
 from collections.abc import Collection
 
@@ -8,10 +8,14 @@ from documents.subjects import subjects_of
 SEPARATOR = "; "
 
 
+def subjects_by_paper(paper_ids: Collection[int]) -> dict[int, dict[str, list[str]]]:
+    read = ("title", "abstract", "entities", "mesh", "keywords", "publication_types")
+    return {paper.pk: subjects_of(paper) for paper in Paper.objects.filter(pk__in=paper_ids).only(*read)}
+
+
 def subject_columns(paper_ids: Collection[int]) -> dict[int, dict[str, str]]:
     """By paper."""
-    read = ("title", "abstract", "entities", "mesh", "keywords", "publication_types")
     return {
-        paper.pk: {column: SEPARATOR.join(names) for column, names in subjects_of(paper).items()}
-        for paper in Paper.objects.filter(pk__in=paper_ids).only(*read)
+        pk: {column: SEPARATOR.join(names) for column, names in subjects.items()}
+        for pk, subjects in subjects_by_paper(paper_ids).items()
     }

@@ -75,13 +75,18 @@ def as_ris(records: Iterable[Record]) -> Iterator[bytes]:
             *([("AN", record["pmid"]), ("DB", "PubMed")] if record["pmid"] else []),
             ("UR", record["pmid"] and f"https://pubmed.ncbi.nlm.nih.gov/{record['pmid']}/"),
             *(("KW", tag) for tag in record["tags"].split(";")),
-            ("KW", record["retracted"] and "Retracted Publication"),
+            *(("KW", name) for name in _keywords(record)),
             ("LB", record["decision"]),
             ("N1", asreview_note(record["decision"])),
             *(("N1", own_note(name, record[name])) for name in noted),
         ]
         lines = [f"{tag}  - {' '.join(str(value).split())}" for tag, value in fields if value]
         yield "\r\n".join([*lines, "ER  - ", "", ""]).encode()
+
+
+def _keywords(record: Record) -> Iterable[str]:
+    subjects = [name for column in SUBJECTS for name in record[column].split(SEPARATOR)]
+    return dict.fromkeys([*subjects, record["retracted"] and "Retracted Publication"])
 
 
 def as_json_lines(records: Iterable[Record]) -> Iterator[bytes]:

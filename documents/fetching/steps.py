@@ -15,6 +15,7 @@ from documents.locks import changing_identities, lock_papers
 from documents.models import Paper, PaperFile
 from documents.pipeline import add_file, save_catalogue, update_states
 from documents.signals import papers_changed
+from documents.sources.fields import TERM_FIELDS
 from documents.sources.flags import FLAGS
 from documents.sources.identifiers import KINDS, Identifier, identifier_in
 from documents.sources.records import Record
@@ -39,6 +40,8 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
                 catalogue.release_doi(lookup.paper)
             if record := found.get(lookup):
                 catalogue.describe(lookup.paper, record, overwrite=bool(lookup.paper.file_name))
+                for field in TERM_FIELDS:  # indexers add to them weeks after the record first appears
+                    catalogue.update(lookup.paper, field, getattr(record, field) or getattr(lookup.paper, field))
                 for flag in FLAGS:
                     catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
         save_catalogue(catalogue)

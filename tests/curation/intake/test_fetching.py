@@ -88,13 +88,14 @@ def test_with_no_network_uploads_work_fully(add, topic, literature):
 
 
 def test_a_refresh_learns_of_a_retraction_and_of_late_full_text(add, later, topic, literature):
-    literature.articles = [Article("1", "A paper")]
+    literature.articles = [Article("1", "A paper", types=["Journal Article"])]
     add("1")
     literature.articles = [
         Article("1", "A paper", pmcid="PMC1", types=["Retracted Publication"], files={"article.xml": JATS})
     ]
     later()
     assert the_paper(topic).is_retracted and the_paper(topic).figure_count == 1
+    assert the_paper(topic).publication_types == ["Retracted Publication"]
 
 
 def test_a_wrong_pmid_does_not_bring_in_another_papers_content(add, topic, literature):

@@ -66,7 +66,9 @@ def test_subjects_are_chips_and_filters_and_are_exported(topic, paper, client_fo
         assert (row["species"], row["genes"], row["mesh"]) == ("mouse", "Sox9", "Limb Buds; Mice, Knockout")
     line = json.loads(client.get(f"{queue}export/jsonl/?species=mouse").getvalue())
     answer = client.get(f"/api/papers/{paper.pk}/").json()
-    assert line["mesh"] == answer["mesh"] == ["Limb Buds", "Mice, Knockout"]
+    ranked = client.get(f"/api/topics/{topic.pk}/papers/{paper.pk}/").json()
+    assert line["mesh"] == answer["mesh"] == ranked["mesh"] == ["Limb Buds", "Mice, Knockout"]
+    assert b"KW  - Sox9\r\nKW  - Limb Buds" in client.get(f"{queue}export/ris/?species=mouse").getvalue()
     assert [section["heading"] for section in answer["sections"]] == list(BODY)
 
 

@@ -49,6 +49,7 @@ def test_a_search_is_previewed_saved_and_named_in_review(topic, papers, client_f
     admin, page = client_for("admin"), f"/topics/{topic.pk}/rules/"
     decide(topic, {papers["limb"].pk: "relevant"}, admin.user.pk)
     assert f"{page}?q=shh" in admin.get(f"/topics/{topic.pk}/queue/?q=shh").text
+    assert "Always read these" in admin.get(f"/topics/{topic.pk}/queue/?q=shh&reading=below").text
     assert "2 papers</a> of this topic: 1 accepted, 0 rejected and 1 undecided" in admin.get(f"{page}?q=shh").text
     assert "never closed" in admin.post(page, {"name": "Hedgehog", "q": "(shh", "save": ""}).text
     assert "needs a search" in admin.post(page, {"name": "Hedgehog", "save": ""}).text
