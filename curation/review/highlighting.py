@@ -8,9 +8,14 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from classification.ranking.explaining import Term
+from documents.extraction.superscripts import SIGNS, flattened, raised
 from documents.templatetags.text import superscripts
 
 LETTER = r"[^\W_⁰¹²³⁴-⁹]"  # a raised number after a word is a citation, and no part of it
+SYMBOL = re.compile(r"[\d<^+/⁰-⁻]|[a-z][A-Z]")
+RAISING_MARKS = re.compile(r"</?sup>|[<>^]")
+SUPERSCRIPT_EDGE = r"(?:\^\{|\})?"
+DASHES = "-−–"
 ToHtml = Callable[[str], SafeString]
 
 
@@ -23,9 +28,21 @@ def team_patterns(highlight_words: str) -> list[str]:
     patterns = []
     for line in re.split(r"[\n,;]", highlight_words):
         if words := line.replace("*", " ").split():
-            before, after = (f"{LETTER}*" if end == "*" else "" for end in (line.strip()[0], line.strip()[-1]))
-            patterns.append("(?i:" + before + r"\s+".join(map(re.escape, words)) + after + ")")
+            before = f"{LETTER}*" if line.strip().startswith(("*", "+/", "-/")) else ""  # a genotype follows its gene
+            after = f"{LETTER}*" if line.strip().endswith("*") else ""
+            patterns.append("(?i:" + before + r"\s+".join(map(_spellings, words)) + after + ")")
     return sorted(patterns, key=len, reverse=True)
+
+
+def _spellings(word: str) -> str:
+    """A symbol is marked with its superscript, however that was typed: Shh<tm1Amc>, Shhtm1Amc or Pax6+/-."""
+    plain = RAISING_MARKS.sub("", flattened(word))
+    if not plain or not SYMBOL.search(word):
+        return re.escape(word)
+    characters = (
+        f"[{re.escape(c + raised(c) + DASHES * (c in DASHES))}]" if c in SIGNS + DASHES else re.escape(c) for c in plain
+    )
+    return rf"(?:{re.escape(word)}|{SUPERSCRIPT_EDGE.join(characters)}\}}?)"
 
 
 class Highlighter:

@@ -1,6 +1,7 @@
 import html
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -33,3 +34,9 @@ def test_text_stays_text(text, words):
 def test_the_teams_words_win_over_a_longer_term_of_the_models():
     term = Term("mouse embryos", 1.0, "abstract", ("mouse embryos",))
     assert Highlighter([term], "embry*")("mouse embryos¹²") == "mouse <mark>embryos</mark><sup>12</sup>"
+
+
+@pytest.mark.parametrize("typed", ["Shh<tm1Amc>, pax6-/-", "Shhtm1Amc, -/-", "Shh<sup>tm1Amc</sup>, Pax6⁻/⁻"])
+def test_the_teams_symbols_are_marked_however_they_were_typed(typed):
+    marked = Highlighter([], typed)("Shh^{tm1Amc} and Pax6⁻/⁻, not Shh^{tm2Amc} or Pax6⁺/⁻")
+    assert [text for _, text in marks(marked)] == ["Shh<sup>tm1Amc</sup>", "Pax6<sup>−/−</sup>"]
