@@ -5,9 +5,22 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeVar
 
-ABSTRACT, CAPTIONS, FIGURES = "abstract", "captions", "figures"
-SOURCE_NAMES = {ABSTRACT: "title and abstract", CAPTIONS: "captions", FIGURES: "figures"}
-SOURCE_FIELDS = {ABSTRACT: ("title", "abstract"), CAPTIONS: ("captions",), FIGURES: ("figure_words", "panel_counts")}
+ABSTRACT, CAPTIONS, FIGURES, BODY, MESH = "abstract", "captions", "figures", "body", "mesh"
+SOURCE_NAMES = {
+    ABSTRACT: "title and abstract",
+    CAPTIONS: "captions",
+    FIGURES: "figures",
+    BODY: "full text",
+    MESH: "MeSH headings",
+}
+SOURCE_FIELDS = {
+    ABSTRACT: ("title", "abstract"),
+    CAPTIONS: ("captions",),
+    FIGURES: ("figure_words", "panel_counts"),
+    BODY: ("sections",),
+    MESH: ("mesh",),
+}
+TERMS_VERSION = 1  # of what `default.terms` makes of a paper; stored terms and models of another are made again
 
 Derived = TypeVar("Derived")
 
@@ -15,6 +28,8 @@ Derived = TypeVar("Derived")
 @dataclass(frozen=True)
 class Evidence:
     """An empty field is a source that we do not have, which says nothing against the paper."""
+
+    TERMS = "terms"  # among what is derived: the default method's terms, which may also come from storage
 
     title: str = ""
     abstract: str = ""
@@ -26,10 +41,12 @@ class Evidence:
     mesh: Sequence[str] = ()
     journal: str = ""
     year: int | None = None
-    derived: dict[Callable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    derived: dict[Callable | str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def text(self, source: str) -> str:
-        return "\n".join(self.captions if source == CAPTIONS else (self.title, self.abstract))
+        if source == BODY:
+            return "\n".join(text for _, text in self.sections)
+        return "\n".join({ABSTRACT: (self.title, self.abstract), CAPTIONS: self.captions, MESH: self.mesh}[source])
 
     def has(self, source: str) -> bool:
         if source == FIGURES:

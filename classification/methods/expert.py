@@ -1,6 +1,7 @@
-"""An expert is one classifier over one way of reading papers. Every method is a blend of one or more."""
+"""An expert is one classifier over one way of reading papers."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,9 +20,18 @@ ENOUGH_OF_EACH_CLASS = 5  # below this, a source that only some papers have is l
 @dataclass(frozen=True)
 class Contribution:
     source: str
-    kind: str  # "term", "figure_word", "panel_type" or "length"
+    kind: str  # "term", "figure_word", "panel_type", "length" or "themes"
     name: str
     weight: float  # for relevance when positive; in an explanation, in log-odds
+
+
+def summed(experts: Iterable[tuple[list[Contribution], float]]) -> list[Contribution]:
+    """From each expert's parts and the factor that turns them into log-odds, one part for each name."""
+    totals: dict[tuple[str, str, str], float] = defaultdict(float)
+    for parts, factor in experts:
+        for part in parts:
+            totals[part.source, part.kind, part.name] += float(part.weight * factor)
+    return [Contribution(*part, weight) for part, weight in totals.items()]
 
 
 class Reader(BaseEstimator):
@@ -31,9 +41,6 @@ class Reader(BaseEstimator):
 
     def reads(self, paper: Evidence) -> bool:
         return all(map(paper.has, self.sources))
-
-    def learns_from(self, paper: Evidence) -> bool:
-        return self.reads(paper)
 
     def needs(self) -> str:
         return " and ".join(SOURCE_NAMES[source] for source in self.sources)
@@ -61,10 +68,6 @@ class Expert(BaseEstimator):
         self.reader = reader
         self.classifier = classifier
         self.folds = folds
-
-    def fit(self, papers: Sequence[Evidence], labels: np.ndarray, undecided: Sequence[Evidence] = ()) -> "Expert":
-        self.fit_margins(papers, labels, undecided, folds=0)
-        return self
 
     def fit_margins(
         self, papers: Sequence[Evidence], labels: np.ndarray, undecided: Sequence[Evidence], folds: int
@@ -94,7 +97,7 @@ class Expert(BaseEstimator):
 
     def choose(self, papers: Sequence[Evidence], labels: np.ndarray) -> np.ndarray:
         """The positions of the papers to learn from."""
-        return np.flatnonzero([self.reader.learns_from(paper) for paper in papers])
+        return np.flatnonzero([self.reader.reads(paper) for paper in papers])
 
     def fold_classifier(self) -> BaseEstimator:
         return clone(self.classifier)
@@ -126,8 +129,12 @@ def spread_sample(papers: Sequence[Evidence]) -> list[Evidence]:
 
 def usable_experts(experts: Sequence[Expert], papers: Sequence[Evidence], labels: np.ndarray) -> list[Expert]:
     sizes = [rarer_class_size(labels[expert.choose(papers, labels)]) for expert in experts]
-    enough = max(min(ENOUGH_OF_EACH_CLASS, max(sizes)), 1)
-    return [expert for expert, size in zip(experts, sizes, strict=True) if size >= enough]
+    return [expert for expert, size in zip(experts, sizes, strict=True) if size >= enough_to_learn_from(sizes)]
+
+
+def enough_to_learn_from(rarer_class_sizes: Sequence[int]) -> int:
+    """While no source has enough papers of each class, those with the most are used."""
+    return max(min(ENOUGH_OF_EACH_CLASS, max(rarer_class_sizes)), 1)
 
 
 def rarer_class_size(labels: np.ndarray) -> int:

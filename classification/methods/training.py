@@ -2,23 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from classification.methods.blend import Blend, Progress, no_progress
-from classification.methods.building import build
-from classification.methods.catalog import DEFAULT_TARGET_RECALL, IMPORTED, METHODS, ORIGINS, SAMPLED, resolve_options
-from classification.methods.cutoff import choose_cutoff, decision_weights, relevant_needed
+from classification.methods.blend import Progress, no_progress
+from classification.methods.building import Estimator, build
+from classification.methods.catalog import (
+    DEFAULT_METHOD,
+    DEFAULT_TARGET_RECALL,
+    IMPORTED,
+    METHODS,
+    ORIGINS,
+    resolve_options,
+)
+from classification.methods.cutoff import choose_cutoff, decision_weights
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation.metrics import measure
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 from classification.methods.expert import Contribution, rarer_class_size, spread_sample
+from classification.methods.libraries import versions_for
 from classification.methods.words import STOP_WORDS
 
 EXPLAINED_EACH_WAY = 10  # parts for and against, of each kind and source
-VERSIONS = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "skops", "PyStemmer", "gensim", "torch")}
 
 
 @dataclass(frozen=True)
@@ -32,21 +38,16 @@ class Explanation:
 class Trained:
     method: str
     options: dict[str, Any]
-    estimator: Blend
+    estimator: Estimator
     target_recall: float
     cutoff: float  # a paper is above the cut-off if its score is at least this
-    sampled_relevant: int
     metrics: dict[str, float]  # of the out-of-fold scores; empty while a class has one paper
     versions: dict[str, str]
 
     @property
-    def sampled_relevant_needed(self) -> int:
-        return relevant_needed(self.target_recall)
-
-    @property
-    def provisional(self) -> bool:
-        """True until enough relevant papers have come up at random to back the cut-off."""
-        return self.sampled_relevant < self.sampled_relevant_needed
+    def is_only_an_order(self) -> bool:
+        """Until papers of both kinds are decided, scores are no probabilities and the cut-off means nothing."""
+        return self.estimator.is_only_an_order
 
     @property
     def out_of_fold(self) -> np.ndarray:
@@ -55,15 +56,14 @@ class Trained:
 
     @property
     def sources(self) -> list[str]:
-        read = {source for expert in self.estimator.experts_ for source in expert.reader.sources}
-        return [source for source in SOURCE_NAMES if source in read]
+        return [source for source in SOURCE_NAMES if source in self.estimator.sources]
 
     def score(self, papers: Sequence[Evidence]) -> np.ndarray:
         """The probability that each paper is relevant; NaN where the method has nothing to go on."""
         return self.estimator.score_papers(papers)
 
     def score_by_source(self, papers: Sequence[Evidence]) -> dict[str, np.ndarray]:
-        return {source: self.score([paper.only(source) for paper in papers]) for source in self.sources}
+        return {source: self.estimator.score_papers(papers, source) for source in self.sources}
 
     def explain(self, paper: Evidence) -> Explanation:
         missing = [source for source in self.sources if not paper.has(source)]
@@ -83,20 +83,23 @@ def train(
     progress: Progress = no_progress,
     undecided: Sequence[Evidence] = (),
     undecided_count: int | None = None,
+    description: str = "",
+    last: Trained | None = None,
 ) -> Trained:
     """Labels are 1 or 0, and origins say how each paper came up for its decision (imported, unless given).
 
     The topic's `undecided` papers show how common each word is, and how many papers a sampled one stands for. If
-    they are only a sample, `undecided_count` says of how many.
+    they are only a sample, `undecided_count` says of how many. A refit is quicker for knowing the topic's `last` model.
     """
     options = resolve_options(method, options)
-    labels = checked_labels(papers, labels)
+    labels = checked_labels(papers, labels, both_kinds=method != DEFAULT_METHOD)
     came_up = np.array([IMPORTED] * len(papers) if origins is None else origins)
     if len(came_up) != len(papers) or not np.isin(came_up, ORIGINS).all():
         raise TrainingError(f"Each paper needs one origin: {', '.join(ORIGINS)}.")
     if not 0 < target_recall <= 1:
         raise TrainingError("The target recall must be above 0 and at most 1.")
-    estimator = build(method, options, papers, labels).fit(papers, labels, spread_sample(undecided), progress)
+    estimator = build(method, options, papers, labels, description, last.estimator if last else None)
+    estimator.fit(papers, labels, spread_sample(undecided), progress)
     scores, relevant = estimator.out_of_fold_, labels == 1
     weights = decision_weights(came_up, undecided_count or len(undecided))
     cutoff = choose_cutoff(scores[relevant], weights[relevant], target_recall)
@@ -106,17 +109,18 @@ def train(
         estimator=estimator,
         target_recall=target_recall,
         cutoff=cutoff,
-        sampled_relevant=int(np.sum(relevant & (came_up == SAMPLED) & ~np.isnan(scores))),
         metrics=measure(labels, scores, cutoff),
-        versions=dict(VERSIONS),
+        versions=versions_for(method),
     )
 
 
-def checked_labels(papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray) -> np.ndarray:
+def checked_labels(
+    papers: Sequence[Evidence], labels: Sequence[int] | np.ndarray, both_kinds: bool = True
+) -> np.ndarray:
     if len(labels) != len(papers) or not np.isin(labels, (0, 1)).all():
         raise TrainingError("Each paper needs one label, 1 or 0.")
     labels = np.asarray(labels, dtype=int)
-    if not rarer_class_size(labels):
+    if both_kinds and not rarer_class_size(labels):
         raise TrainingError(
             "Training needs at least one relevant and one irrelevant paper. "
             f"There are {labels.sum()} relevant and {len(labels) - labels.sum()} irrelevant."

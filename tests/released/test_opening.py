@@ -107,8 +107,7 @@ def test_everything_is_there(admin, exported):
         sections = ("", "errors/", "terms/", "sources/")
         pages += [f"/topics/{report.topic_id}/models/reports/{report.pk}/{section}" for section in sections]
     assert [page for page in pages if admin.get(page, follow=True).status_code != 200] == []
-    for model in TrainedModel.objects.exclude(content=""):
-        model_files.load(model.content)
+    assert model_files.load(blind.model.content).method == "nb"
 
 
 def test_its_jobs_run_its_models_score_and_its_merges_and_imports_can_be_undone(admin, exported):
@@ -119,7 +118,9 @@ def test_its_jobs_run_its_models_score_and_its_merges_and_imports_can_be_undone(
     assert list(Job.objects.exclude(error="").values_list("name", "error")) == []
     assert PanelModel.objects.get().examples == 1
     assert not Report.objects.exclude(state="ready").exists()
-    assert not TrainedModel.objects.exclude(state="ready").exists()
+    assert not TrainedModel.objects.exclude(state="ready").exclude(method="default").exists()
+    rebuilt = Topic.objects.get(name="Limbs").model  # the default method reads papers otherwise than it did
+    assert (rebuilt.state, rebuilt.method, rebuilt.pk > limbs.model_id) == ("ready", "default", True)
     papers = exported()
     assert (papers["Paper 406"]["figures"], papers["Paper 408"]["figures"]) == ("1", "1")
     assert (papers["Paper 222"]["decision"], "Paper 212" in papers) == ("relevant", False)

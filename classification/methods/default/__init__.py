@@ -1,1 +1,1 @@
-"""Our own method: a sparse text model for the abstract and for the captions, and one for the figures."""
+"""Our own method: a linear expert for each source, which likeness to the description leads until decisions are many."""

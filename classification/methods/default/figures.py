@@ -1,62 +1,43 @@
 """Rows of a paper's panel-type counts and Figure-words."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse import csr_array
 
+from classification.methods.default.corpus import Counts
+from classification.methods.default.terms import COLUMN_STARTS
+from classification.methods.default.text import TermRows, beside
 from classification.methods.evidence import FIGURES, Evidence
-from classification.methods.expert import Contribution, Reader
-from documents.extraction.panel_types import types_in
+from classification.methods.expert import Contribution
 
-MOST_PANEL_TYPES = 100  # ours are 12; a set may bring another classifier's
 TYPE_COLUMNS = 3
 SHARE_WEIGHT = 3.0  # puts a type's share of the panels on the scale of its log count
 
 
-class FigureReader(Reader):
+class FigureRows(TermRows):
     """For each panel type its log count, share of the panels and presence; for each Figure-word, its presence."""
 
-    sources = (FIGURES,)
+    @property
+    def type_count(self) -> int:
+        return int(self.terms_.searchsorted(COLUMN_STARTS[FIGURES][1]))
 
-    def fit(self, papers: Sequence[Evidence]) -> "FigureReader":
-        types = Counter(name for paper in papers for name in _panel_counts(paper))
-        self.types_ = np.array(sorted(name for name, _ in types.most_common(MOST_PANEL_TYPES)), str)
-        self.words_ = np.array(sorted({word for paper in papers for word in paper.figure_words}), str)
-        self.centre_ = np.zeros(TYPE_COLUMNS * len(self.types_) + len(self.words_), np.float32)
-        self.centre_ = self.transform([paper for paper in papers if self.reads(paper)]).mean(axis=0)
-        self.centre_[TYPE_COLUMNS * len(self.types_) :] = 0  # an absent Figure-word has no part in a score
-        return self
+    def rows(self, found: Counts, column_of: np.ndarray) -> csr_array:
+        shape = len(found.sizes), len(self.idf_)
+        held = csr_array((found.counts.astype(np.float32), column_of[found.columns], found.starts), shape)[:, 1:]
+        counts, figure_words = held[:, : self.type_count].toarray(), held[:, self.type_count :]
+        shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+        rows = beside(np.log1p(counts), SHARE_WEIGHT * np.sqrt(shares), counts > 0, figure_words > 0)
+        return rows * np.float32(np.sqrt(self.shares[0]))
 
-    def transform(self, papers: Sequence[Evidence]) -> np.ndarray:
-        types = self.types_.tolist()
-        counts = np.array([[held.get(name, 0) for name in types] for held in map(_panel_counts, papers)], np.float32)
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        columns = {word: column for column, word in enumerate(self.words_.tolist())}
-        held = np.zeros((len(papers), len(columns)), np.float32)
-        for row, paper in zip(held, papers, strict=True):
-            row[[columns[word] for word in paper.figure_words if word in columns]] = 1
-        return np.hstack([np.log1p(counts), SHARE_WEIGHT * np.sqrt(shares), counts > 0, held]) - self.centre_
-
-    def name_parts(self, paper: Evidence, weights: np.ndarray) -> list[Contribution]:
-        parts = self.transform([paper])[0] * weights
-        by_type, by_word = np.split(parts, [TYPE_COLUMNS * len(self.types_)])
+    def name_parts(self, paper: Evidence, parts: np.ndarray) -> list[Contribution]:
+        by_type, by_word = np.split(parts, [TYPE_COLUMNS * self.type_count])
+        types, figure_words = np.split(self.terms_, [self.type_count])
         return [
-            Contribution(FIGURES, kind, str(name), part)
-            for kind, names, kind_parts in (
-                ("panel_type", self.types_, by_type.reshape(TYPE_COLUMNS, -1).sum(axis=0)),
-                ("figure_word", self.words_, by_word),
+            replace(part, kind=kind)
+            for kind, terms, kind_parts in (
+                ("panel_type", types, by_type.reshape(TYPE_COLUMNS, self.type_count).sum(axis=0)),
+                ("figure_word", figure_words, by_word),
             )
-            for name, part in zip(names, kind_parts, strict=True)
-            if part
+            for part in self.name_terms(paper, FIGURES, terms, kind_parts)
         ]
-
-
-class FigureClassifier(LogisticRegression):
-    def weights_for(self, row: np.ndarray) -> np.ndarray:
-        return self.coef_[0]
-
-
-def _panel_counts(paper: Evidence) -> Mapping[str, int]:
-    return paper.panel_counts or Counter(name for word in paper.figure_words for name in types_in(word))

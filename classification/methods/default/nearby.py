@@ -3,82 +3,72 @@
 Where a relevant paper reports a mutation that alters an interaction, neither word says much alone.
 """
 
-from collections.abc import Sequence
-from functools import cache
-
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.sparse import csr_array, vstack
 
-from classification.methods.default.terms import PAIR_MIXER, stem_hashes
-from classification.methods.evidence import ABSTRACT, Evidence, once_per_paper
-from classification.methods.expert import Contribution, Reader, spread_sample
-from classification.methods.vocabulary import document_frequencies, look_up, sparse_rows
-from classification.methods.words import STOP_WORDS, words
+from classification.methods.default.corpus import Corpus, Counts
+from classification.methods.default.terms import MIXER, named_columns
+from classification.methods.default.text import DAMPED, TermRows
+from classification.methods.evidence import Evidence
+from classification.methods.expert import Contribution
 
 REACH = 14  # content words: about a sentence
-MOST_WORDS = 400  # a longer abstract is a misread PDF
-SIEVE_SHIFT = 12  # leaves 20 bits of an id, which tell at a glance that most pairs were not kept
-LEAST_PAPERS, LEAST_SHARE = 8, 0.005  # rarer pairs are millions, and tell of one study more than of the topic
+PAIR_BITS = 22
+SAMPLE_SIZE = 2000  # papers: enough to know which pairs are common
+LEAST_PAPERS = 10  # of those; rarer pairs are millions, and tell of one study more than of the topic
 
 
-class NearbyReader(Reader):
-    sources = (ABSTRACT,)
+class NearbyRows(TermRows):
+    @property
+    def width(self) -> int:
+        return 2**PAIR_BITS
 
-    def reads(self, paper: Evidence) -> bool:
-        return bool(paper.abstract) and super().reads(paper)  # a title has too few pairs
-
-    def needs(self) -> str:
-        return "words that occur together"
-
-    def fit(self, papers: Sequence[Evidence]) -> "NearbyReader":
-        sample = spread_sample([paper for paper in papers if self.reads(paper)])
-        ids, frequencies = document_frequencies(np.unique(_pair_ids(paper), return_counts=True)[0] for paper in sample)
-        kept = frequencies >= max(LEAST_PAPERS, LEAST_SHARE * len(sample))
-        self.ids_, self.idf_ = ids[kept], (1 + np.log(len(sample) / frequencies[kept])).astype(np.float32)
+    def fit(self, corpus: Corpus) -> "NearbyRows":
+        sample = corpus[self.reads(corpus)].sample(SAMPLE_SIZE)
+        # Each round drops what is too rare. The first counts repeats within a paper too, which is far quicker.
+        occurrences = np.bincount(_pairs(self.counts(sample)).ravel())
+        self.terms_ = np.flatnonzero(occurrences[1:] >= LEAST_PAPERS).astype(np.int32) + 1
+        self.idf_ = np.ones(len(self.terms_), np.float32)
+        holders = np.bincount(self.transform(sample).indices, minlength=len(self.terms_))
+        self.terms_, holders = self.terms_[holders >= LEAST_PAPERS], holders[holders >= LEAST_PAPERS]
+        self.idf_ = (1 + np.log(len(sample) / holders)).astype(np.float32)
         return self
 
-    def transform(self, papers: Sequence[Evidence]) -> csr_array:
-        sieve = np.zeros(2**32 >> SIEVE_SHIFT, bool)
-        sieve[self.ids_ >> SIEVE_SHIFT] = True
-        sifted = (ids[sieve.take(ids >> SIEVE_SHIFT)] for ids in map(_pair_ids, papers))
-        return sparse_rows(map(self._row, sifted), max(len(self.ids_), 1))
+    def transform(self, corpus: Corpus) -> csr_array:
+        is_kept, column_of = np.zeros(self.width, bool), np.zeros(self.width, np.int32)
+        is_kept[self.terms_], column_of[self.terms_] = True, np.arange(len(self.terms_))
+        return vstack([self._rows(self.counts(chunk), is_kept, column_of) for chunk in corpus.chunks()], "csr")
 
-    def name_parts(self, paper: Evidence, weights: np.ndarray) -> list[Contribution]:
+    def _rows(self, found: Counts, is_kept: np.ndarray, column_of: np.ndarray) -> csr_array:
+        pairs = _pairs(found).ravel()
+        kept = np.flatnonzero(is_kept.take(pairs))
+        starts = kept.searchsorted(found.starts * REACH).astype(np.int32)
+        shape = len(found.sizes), len(self.terms_)
+        rows = csr_array((np.ones(len(kept), np.float32), column_of.take(pairs.take(kept)), starts), shape).tocsc()
+        rows.sum_duplicates()  # in this order they are sorted already
+        rows.data = DAMPED.take(rows.data.astype(int), mode="clip") * self.idf_.repeat(np.diff(rows.indptr))
+        lengths = np.sqrt(np.bincount(rows.indices, rows.data**2, shape[0]) / self.shares[0]).clip(1)
+        rows.data /= lengths.astype(np.float32).take(rows.indices)
+        return rows.tocsr()
+
+    def name_parts(self, paper: Evidence, parts: np.ndarray) -> list[Contribution]:
         """Each of a pair's words gets half its part."""
-        pair_ids = _pair_ids(paper)
-        columns, values = self._row(pair_ids)
-        pair_columns, known = look_up(self.ids_, pair_ids)
-        _, pairs, repeats = np.unique(pair_columns[known], return_inverse=True, return_counts=True)
-        halves = (values * weights[columns] / repeats / 2)[pairs]
-        names = _content_words(paper)
-        totals = np.add(*(np.bincount(places[known], halves, len(names)) for places in _places(len(names))))
-        return [Contribution(ABSTRACT, "term", name, total) for name, total in zip(names, totals, strict=True)]
-
-    def _row(self, pair_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        ids, counts = np.unique(pair_ids, return_counts=True)
-        columns, known = look_up(self.ids_, ids)
-        values = (1 + np.log(counts[known])) * self.idf_[columns[known]]
-        return columns[known], values / max(np.linalg.norm(values), 1)
+        pairs, names = _pairs(self.counts(Corpus.of([paper]))), [name for _, name in named_columns(paper, self.part)]
+        first, gap = np.nonzero(np.isin(pairs, self.terms_))
+        columns = self.terms_.searchsorted(pairs[first, gap])
+        halves = parts[columns] / np.bincount(columns)[columns] / 2
+        totals = np.bincount(first, halves, len(names)) + np.bincount(first + gap + 1, halves, len(names))
+        return [Contribution(self.source, "term", name, total) for name, total in zip(names, totals, strict=True)]
 
 
-def _content_words(paper: Evidence) -> list[str]:
-    return [word for word in words(paper.text(ABSTRACT)) if word not in STOP_WORDS][:MOST_WORDS]
-
-
-@once_per_paper
-def _content_hashes(paper: Evidence) -> np.ndarray:
-    return stem_hashes(_content_words(paper)) * PAIR_MIXER
-
-
-@cache
-def _places(length: int) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the first and of the second word of every pair."""
-    first = np.repeat(np.arange(length), REACH)
-    second = first + np.tile(np.arange(1, REACH + 1), length)
-    return first[second < length], second[second < length]
-
-
-def _pair_ids(paper: Evidence) -> np.ndarray:
-    hashes = _content_hashes(paper)
-    first, second = _places(len(hashes))
-    return hashes.take(first) + hashes.take(second)  # a sum, so that order does not matter
+def _pairs(found: Counts) -> np.ndarray:
+    """For each word, the hash of its pair with each of the next; 0 where its paper has ended."""
+    hashes = np.append(found.columns, np.zeros(REACH + 1, np.int32)).astype(np.uint32) * MIXER
+    hashes = (hashes ^ hashes >> 15) * MIXER  # or pairs whose columns have the same sum would be one
+    windows = sliding_window_view(hashes, REACH + 1)[:-1]
+    pairs = (windows[:, :1] + windows[:, 1:]) >> (32 - PAIR_BITS)  # a sum, so that order does not matter
+    words_left = found.starts[1:].repeat(found.sizes.ravel()) - np.arange(len(pairs)) - 1
+    last = np.flatnonzero(words_left < REACH)
+    pairs[last] *= np.arange(REACH) < words_left[last, None]
+    return pairs.view(np.int32)

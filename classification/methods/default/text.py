@@ -1,105 +1,98 @@
-"""TF-IDF rows of a paper's title, abstract or captions."""
+"""TF-IDF rows of a paper's title, abstract, captions, body or MeSH headings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack, vstack
 
-from classification.methods.default import terms
-from classification.methods.default.terms import KIND_SHIFT, KINDS, Terms
-from classification.methods.evidence import ABSTRACT, CAPTIONS, Evidence
-from classification.methods.expert import Contribution, Reader
-from classification.methods.vocabulary import document_frequencies, look_up, sparse_rows
-from classification.methods.words import words
+from classification.methods.default.corpus import Corpus, Counts
+from classification.methods.default.terms import COLUMN_STARTS, MOST_COUNTED, named_columns
+from classification.methods.evidence import Evidence
+from classification.methods.expert import Contribution
 
-TITLE = "title"
-PARTS = {
-    TITLE: (terms.title_terms, terms.title_passages),
-    ABSTRACT: (terms.abstract_terms, terms.abstract_passages),
-    CAPTIONS: (terms.caption_terms, terms.caption_passages),
-}
-# Each kind's share of a row's squared length: stems, pairs, fragments, title fragments.
-KIND_SHARES = {TITLE: (0.23, 0.36, 0.23, 0.18), ABSTRACT: (0.23, 0.36, 0.23, 0.18), CAPTIONS: (0.6, 0.4, 0, 0)}
-SHORT_TEXT = 80  # words; a text this short moves the score about 70% as far as a long one
-TYPICAL_LENGTH = 210  # words in a title and abstract
-LENGTH_WEIGHT = 0.17  # lets decisions teach that a topic's letters and notes differ from its full reports
-FEW_PAPERS = 50  # up to here, a term that only one paper holds is kept: little else is known
+MOST_TERMS = 250_000  # a large topic does without its rarest terms, which are millions
+UNKNOWN = 0  # the column of terms that were not kept: it stays empty, but they count in a row's length
+DAMPED = (1 + np.log(np.arange(MOST_COUNTED + 1).clip(1))).astype(np.float32)  # what each count of a term is worth
+TYPICAL_STEMS = 115  # distinct ones in a title and abstract
 
 
-class TextReader(Reader):
-    """The last column of a row is the text's length."""
+@dataclass(eq=False)
+class TermRows:
+    """Turns one part of papers into sparse rows."""
 
-    def __init__(self, part: str) -> None:
-        self.part = part
+    source: str
+    part: str
+    shares: tuple[float, ...]  # of a row's squared length, for each kind of term. The longer, the closer a fit can be
+    short: int = 0  # stems; a text this short moves the score about 70% as far as a long one
+    rarity: float = 1.0  # the power of the inverse document frequency
+    length_weight: float = 0.0  # lets decisions teach that a topic's letters and notes differ from its full reports
 
-    @property
-    def sources(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (CAPTIONS if self.part == CAPTIONS else ABSTRACT,)
-
-    def reads(self, paper: Evidence) -> bool:
-        return bool(words(paper.title)) if self.part == TITLE else super().reads(paper)
-
-    def needs(self) -> str:
-        return "titles" if self.part == TITLE else super().needs()
-
-    def fit(self, papers: Sequence[Evidence]) -> "TextReader":
-        papers = [paper for paper in papers if self.learns_from(paper)]
-        ids, frequencies = document_frequencies(self._terms(paper).ids for paper in papers)
-        kept = frequencies > (len(papers) > FEW_PAPERS)
-        # The first entry is for terms that were not kept. They have no column, but count in a row's length.
-        self.ids_ = np.append(np.uint32(0), ids[kept])
-        self.idf_ = (1 + np.log((1 + len(papers)) / (1 + np.append(1, frequencies[kept])))).astype(np.float32)
+    def fit(self, corpus: Corpus) -> "TermRows":
+        holders = np.zeros(self.width, np.int64)
+        for chunk in corpus.chunks():
+            np.add.at(holders, self.counts(chunk).columns, 1)
+        papers = int(self.reads(corpus).sum())
+        self.terms_ = np.flatnonzero(holders >= self.fewest_holders(holders, papers)).astype(np.int32)
+        idf = 1 + np.log((1 + papers) / (1 + np.append(1, holders[self.terms_])))
+        self.idf_ = (idf.clip(1) ** self.rarity).astype(np.float32)
         return self
 
-    def transform(self, papers: Sequence[Evidence]) -> csr_array:
-        return sparse_rows((self._row(self._terms(paper)) for paper in papers), len(self.ids_) + 1)
+    @property
+    def width(self) -> int:
+        return COLUMN_STARTS[self.part][-1]
 
-    def name_parts(self, paper: Evidence, weights: np.ndarray) -> list[Contribution]:
-        """A term's part goes to the words that it came from, so a word also carries its fragments."""
-        columns, values = self._row(self._terms(paper))
-        *parts, length_part = (values * weights[columns]).tolist()
-        part_of = dict(zip(self.ids_[columns[:-1]].tolist(), parts, strict=True))
-        occurrences = [
-            occurrence
-            for passage in PARTS[self.part][1](paper)
-            for kind in passage.kinds
-            for occurrence in zip(passage.ids(kind).tolist(), passage.names(kind), strict=True)
-            if occurrence[0] in part_of
-        ]
+    def reads(self, corpus: Corpus) -> np.ndarray:
+        return corpus.has(self.part)
+
+    def counts(self, corpus: Corpus) -> Counts:
+        return corpus.counts(self.part)
+
+    def fewest_holders(self, holders: np.ndarray, papers: int) -> int:
+        held = holders[holders > 0]
+        return 1 if len(held) <= MOST_TERMS else np.partition(held, -MOST_TERMS)[-MOST_TERMS] + 1
+
+    def transform(self, corpus: Corpus) -> csr_array:
+        column_of = np.zeros(self.width, np.int32)
+        column_of[self.terms_] = np.arange(1, len(self.terms_) + 1)
+        return vstack([self.rows(self.counts(chunk), column_of) for chunk in corpus.chunks()], "csr")
+
+    def rows(self, found: Counts, column_of: np.ndarray) -> csr_array:
+        columns, sizes = column_of.take(found.columns), found.sizes.ravel()
+        values = DAMPED.take(found.counts) * self.idf_.take(columns)
+        squares = np.ones(len(sizes))
+        squares[sizes > 0] = np.add.reduceat(values**2, (sizes.cumsum() - sizes)[sizes > 0])
+        stems = found.sizes[:, :1]
+        scales = np.sqrt(np.array(self.shares) * stems / (stems + self.short).clip(1)).ravel() / np.sqrt(squares)
+        values *= scales.astype(np.float32).repeat(sizes)
+        values *= columns != UNKNOWN
+        rows = csr_array((values, columns, found.starts), shape=(len(stems), len(self.idf_)))
+        rows.eliminate_zeros()
+        if not self.length_weight:
+            return rows
+        return beside(rows, self.length_weight * np.log((stems + 5) / TYPICAL_STEMS))
+
+    def name_parts(self, paper: Evidence, parts: np.ndarray) -> list[Contribution]:
+        """`parts` has what each column adds to the paper's margin. A word also carries its fragments."""
+        named = self.name_terms(paper, self.part, self.terms_, parts[1 : len(self.idf_)])
+        length = [Contribution(self.source, "length", "length of the text", parts[-1])]
+        return named + length if self.length_weight else named
+
+    def name_terms(self, paper: Evidence, part: str, terms: np.ndarray, parts: np.ndarray) -> list[Contribution]:
+        part_of = dict(zip(terms[parts != 0].tolist(), parts[parts != 0].tolist(), strict=True))
+        occurrences = [(term, name) for term, name in named_columns(paper, part) if term in part_of]
         repeats = Counter(term for term, _ in occurrences)
         totals: dict[str, float] = defaultdict(float)
         for term, name in occurrences:
             totals[name] += part_of[term] / repeats[term]
-        named = [Contribution(self.sources[0], "term", name, total) for name, total in totals.items()]
-        return [*named, Contribution(self.sources[0], "length", "length of the text", length_part)]
-
-    def _terms(self, paper: Evidence) -> Terms:
-        return PARTS[self.part][0](paper)
-
-    def _row(self, found: Terms) -> tuple[np.ndarray, np.ndarray]:
-        columns, known = look_up(self.ids_, found.ids)
-        values = (1 + np.log(found.counts, dtype=np.float32)) * self.idf_[columns]
-        kinds = (found.ids >> KIND_SHIFT).astype(np.intp)
-        squares = np.maximum(np.bincount(kinds, values**2, len(KINDS)), 1)
-        confidence = found.length / (found.length + SHORT_TEXT)
-        values *= np.sqrt(confidence * np.array(KIND_SHARES[self.part]) / squares)[kinds]
-        length = LENGTH_WEIGHT * np.log((found.length + 5) / TYPICAL_LENGTH) if self.part == ABSTRACT else 0
-        return np.append(columns[known], len(self.ids_)), np.append(values[known], length)
+        return [Contribution(self.source, "term", name, total) for name, total in totals.items()]
 
 
-class FullAbstractReader(TextReader):
-    """Leaves papers without an abstract to the next reader."""
-
-    def reads(self, paper: Evidence) -> bool:
-        return bool(paper.abstract) and super().reads(paper)
+def beside(*blocks: csr_array | np.ndarray) -> csr_array:
+    return hstack([csr_array(block, dtype=np.float32) for block in blocks], "csr")
 
 
-class BareTitleReader(TextReader):
-    """Learns from every title, and speaks only for papers without an abstract."""
-
-    def reads(self, paper: Evidence) -> bool:
-        return not paper.abstract and self.learns_from(paper)
-
-    def learns_from(self, paper: Evidence) -> bool:
-        return super().reads(paper)
+def standardised(weights: np.ndarray, rows: csr_array) -> np.ndarray:
+    """Scaled so that the rows' margins have a deviation of 1, unless they are all alike."""
+    deviation = (rows @ weights).std() if rows.shape[0] else 0
+    return weights / np.float32(deviation if deviation > 1e-5 else 1)

@@ -7,9 +7,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from classification.methods.blend import LIKELY, Blend
+from classification.methods.blend import LIKELY
 from classification.methods.evidence import FIGURES, Evidence
 from classification.methods.expert import Contribution, Expert, Reader
+from classification.methods.published.calibrated import Calibrated
 from classification.methods.published.masking import Tagger
 from classification.methods.published.word_vectors import WordVectors
 
@@ -143,8 +144,8 @@ class VerdictReader(CombinedReader):
     """CombC's rows: each single-source classifier's label and probability, out of fold while training."""
 
     def learn(self, papers: Sequence[Evidence], labels: np.ndarray, others: Sequence[Evidence]) -> np.ndarray:
-        self.bases_ = [Blend([expert]).fit(papers, labels, others) for expert in self.experts]
-        if all(base.experts_[0].held_out_ for base in self.bases_):
+        self.bases_ = [Calibrated(expert).fit(papers, labels, others) for expert in self.experts]
+        if all(base.expert_.held_out_ for base in self.bases_):
             return _verdicts([base.out_of_fold_ for base in self.bases_])
         return self.transform(papers)
 

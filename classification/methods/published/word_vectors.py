@@ -36,7 +36,13 @@ class WordVectors:
 
 
 def _learned(texts: Sequence[list[str]]) -> dict[str, np.ndarray]:
-    from gensim.models import Word2Vec  # a second to import, and only training needs it
+    try:
+        from gensim.models import Word2Vec  # a second to import, and only training needs it
+    except ModuleNotFoundError as error:
+        raise TrainingError(
+            "This method learns word vectors with gensim, which is not installed: it has no build for Python 3.14. "
+            "Give it a word2vec file, or use another method."
+        ) from error
 
     shuffled = [texts[i] for i in np.random.default_rng(0).permutation(len(texts))]  # sets come sorted by label
     corpus = [text for text, end in zip(shuffled, accumulate(map(len, shuffled)), strict=True) if end <= MOST_WORDS]

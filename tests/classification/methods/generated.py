@@ -1,7 +1,11 @@
 """Made-up papers in which chosen sources carry the label."""
 
-import numpy as np
+from importlib.util import find_spec
 
+import numpy as np
+import pytest
+
+from classification.methods.catalog import METHODS, WORD_VECTORS
 from classification.methods.evidence import ABSTRACT, CAPTIONS, FIGURES, Evidence
 from documents.extraction.panel_types import figure_word
 
@@ -9,6 +13,12 @@ COMMON_WORDS = [first + second + third for first in "bcdfglmnp" for second in ("
 TELLING_WORDS = {1: ["embryo", "somite", "limb", "anterior"], 0: ["tumour", "patient", "dose", "survival"]}
 COMMON_TYPES = ["histogram", "line_chart", "other_diagram"]
 TELLING_TYPES = {1: "whole_mount", 0: "gel_blot"}
+
+needs_gensim = pytest.mark.skipif(not find_spec("gensim"), reason="gensim has no build for this Python")
+
+
+def runnable(methods):
+    return [pytest.param(name, marks=[needs_gensim] * (WORD_VECTORS in METHODS[name].options)) for name in methods]
 
 
 def generate(count=120, signal=(ABSTRACT, CAPTIONS, FIGURES), prevalence=0.5, clarity=0.95, seed=0):

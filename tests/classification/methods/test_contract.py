@@ -15,7 +15,7 @@ from classification.methods.errors import TrainingError
 from classification.methods.evidence import FIGURES, SOURCE_FIELDS, Evidence
 from classification.methods.published.forest import Forest
 from classification.methods.training import train
-from tests.classification.methods.generated import generate, without_pdf
+from tests.classification.methods.generated import generate, needs_gensim, runnable, without_pdf
 
 PAPERS, LABELS = generate(160)
 NEW_PAPERS, NEW_LABELS = generate(300, seed=1)
@@ -28,7 +28,7 @@ def small_forests():
         yield
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=runnable(METHODS))
 def trained(request):
     return train(request.param, PAPERS, LABELS)
 
@@ -60,7 +60,7 @@ def test_a_paper_with_nothing_to_go_on_has_no_score(trained):
     assert (explanation.missing, explanation.contributions, explanation.source_scores) == (trained.sources, [], {})
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", runnable(METHODS))
 def test_shuffled_labels_teach_nothing(method):
     shuffled = np.random.default_rng(0).permutation(LABELS)
     unrelated = np.random.default_rng(1).permutation(NEW_LABELS)
@@ -69,21 +69,21 @@ def test_shuffled_labels_teach_nothing(method):
     assert roc_auc_score(unrelated, model.score(NEW_PAPERS)) == pytest.approx(0.5, abs=0.1)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", runnable(METHODS))
 def test_two_labels_are_enough(method):
     model = train(method, [PAPERS[0], PAPERS[-1]], [1, 0])
     assert not np.isnan(model.score(NEW_PAPERS[:5])).any()
-    assert (model.cutoff, model.provisional, model.metrics) == (0, True, {})
+    assert (model.cutoff, model.metrics) == (0, {})
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", runnable(METHODS))
 def test_an_absent_source_gets_a_plain_message(method):
     fields = [name for source in METHODS[method].sources for name in SOURCE_FIELDS[source]]
     with pytest.raises(TrainingError, match="needs"):
         train(method, [paper.without(*fields) for paper in PAPERS], LABELS)
 
 
-@pytest.mark.parametrize("method", ["c_img", "combv", "combc", "default"])
+@pytest.mark.parametrize("method", runnable(["c_img", "combv", "combc", "default"]))
 def test_a_label_that_only_figures_carry_is_found(method):
     model = train(method, *generate(200, signal=[FIGURES]))
     papers, labels = generate(200, signal=[FIGURES], seed=1)
@@ -91,7 +91,7 @@ def test_a_label_that_only_figures_carry_is_found(method):
     assert roc_auc_score(labels, model.score_by_source(papers)[FIGURES]) > 0.9
 
 
-@pytest.mark.parametrize("method", ["combv", "combc", "default"])
+@pytest.mark.parametrize("method", runnable(["combv", "combc", "default"]))
 def test_holding_pdfs_mostly_for_kept_papers_is_no_shortcut(method):
     papers, labels = generate(400, signal=())
     held = [paper if labels[i] or i % 5 == 0 else without_pdf(paper) for i, paper in enumerate(papers)]
@@ -106,6 +106,7 @@ def test_a_method_is_a_scikit_learn_classifier():
     assert cross_val_score(estimator, PAPERS, LABELS, scoring="f1", cv=3).min() > 0.85
 
 
+@needs_gensim
 def test_web_processes_load_and_explain_without_torch_or_gensim(tmp_path):
     (tmp_path / "model").write_bytes(storage.dumps(train("hrnn", PAPERS[::8], LABELS[::8])))
     script = """if True:

@@ -6,12 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.special import logit
+from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
-from sklearn.svm import LinearSVC
 
-from classification.methods.default import svm
+from classification.methods.default import ridge
 from classification.methods.evaluation.curves import calibration_curve
 from classification.methods.evidence import ABSTRACT, CAPTIONS, FIGURES, Evidence
+from classification.methods.expert import balanced_weights
 from classification.methods.training import train
 from tests.classification.methods.generated import TELLING_WORDS, generate, without_pdf
 
@@ -128,11 +129,10 @@ def test_any_paper_gets_a_probability_or_no_score(model, title, abstract, captio
     assert all(np.isfinite(part.weight) for part in model.explain(paper).contributions)
 
 
-def test_without_bayes_weights_the_svm_is_liblinears(monkeypatch):
-    for name, value in {"FULL_BAYES_SHARE": 0, "PENALTY": 2, "TOLERANCE": 1e-4}.items():
-        monkeypatch.setattr(svm, name, value)
+def test_without_bayes_weights_the_solver_agrees_with_scikit_learns(monkeypatch):
+    for name, value in {"FULL_BAYES_SHARE": 0, "COSTS": np.ones(2), "TOLERANCE": 1e-5}.items():
+        monkeypatch.setattr(ridge, name, value)
     rows = np.random.default_rng(0).random((90, 20), np.float32)
     labels = (rows[:, 0] + rows[:, 1] > 1.2).astype(int)
-    theirs = LinearSVC(C=1 / 4, class_weight="balanced", dual=False, tol=1e-8).fit(rows, labels)
-    ours = svm.BayesWeightedSVM().fit(csr_array(rows), labels)
-    assert ours.decision_function(csr_array(rows)) == pytest.approx(theirs.decision_function(rows), abs=0.02)
+    theirs = Ridge(fit_intercept=False).fit(np.c_[rows, np.ones(90)], 2 * labels - 1, balanced_weights(labels))
+    assert ridge.fit_ridge(csr_array(rows), labels, np.zeros(90))[0] == pytest.approx(theirs.coef_[:-1], abs=0.01)

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy.special import expit
 from scipy.stats import chi2_contingency
 from sklearn.ensemble import RandomForestClassifier
@@ -18,7 +17,7 @@ from classification.methods.published.masking import Tagger
 from classification.methods.published.z_score import z_scores
 from classification.methods.training import train
 from classification.methods.words import term_id
-from tests.classification.methods.generated import TELLING_WORDS, generate, without_pdf
+from tests.classification.methods.generated import TELLING_WORDS, generate, needs_gensim, runnable, without_pdf
 
 PAPERS, LABELS = generate(clarity=0.8)
 
@@ -35,6 +34,7 @@ def test_one_slip_of_pubtator_does_not_mask_a_common_word():
     assert Tagger(papers).prepare("molecular") == ["molecular"]
 
 
+@needs_gensim
 def test_a_paper_scores_the_same_with_and_without_its_own_entities():
     tagged = [replace(paper, entities=[(paper.title.split()[0], "Gene")]) for paper in PAPERS]
     model = train("c_ta", tagged, LABELS)
@@ -43,7 +43,7 @@ def test_a_paper_scores_the_same_with_and_without_its_own_entities():
 
 @pytest.fixture
 def vectors():
-    keyed = KeyedVectors(2)
+    keyed = pytest.importorskip("gensim.models").KeyedVectors(2)
     keyed.add_vectors(["embryos", "Limbs", "embryo", "unused"], np.array([[1, 0], [0, 4], [9, 9], [7, 7]]))
     return keyed
 
@@ -101,7 +101,7 @@ def test_naive_bayes_and_the_forest_agree_with_scikit_learn():
     assert expit(forest.decision_function(rows)) == pytest.approx(their_forest.predict_proba(vectors)[:, 1], abs=0.006)
 
 
-@pytest.mark.parametrize("method", ["nb", "c_ta"])
+@pytest.mark.parametrize("method", runnable(["nb", "c_ta"]))
 def test_the_strongest_term_of_an_explanation_is_a_telling_one(method):
     strongest = train(method, PAPERS, LABELS).explain(generate(2, clarity=1)[0][0]).contributions[0]
     assert any(word.startswith(strongest.name) for word in TELLING_WORDS[1])

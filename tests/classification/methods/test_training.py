@@ -1,3 +1,5 @@
+import sys
+from contextlib import nullcontext
 from fractions import Fraction
 
 import numpy as np
@@ -6,6 +8,7 @@ import skops.io
 
 from classification.methods import storage
 from classification.methods.cutoff import choose_cutoff
+from classification.methods.default.model import DefaultModel
 from classification.methods.errors import TrainingError
 from classification.methods.training import train
 from tests.classification.methods.generated import generate, without_pdf
@@ -16,8 +19,9 @@ PAPERS, LABELS = generate(20)
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"labels": [1] * 20}, "20 relevant and 0 irrelevant"),
-        ({"papers": [], "labels": []}, "at least one relevant and one irrelevant"),
+        ({"method": "nb", "labels": [1] * 20}, "20 relevant and 0 irrelevant"),
+        ({"papers": [], "labels": []}, "needs a description"),
+        ({"labels": [0] * 20, "description": "The papers"}, "needs a description"),
         ({"labels": [2] * 20}, "1 or 0"),
         ({"origins": ["guessed"] * 20}, "ranked, sampled, imported"),
         ({"target_recall": 95}, "at most 1"),
@@ -35,7 +39,7 @@ def test_what_cannot_be_trained_says_why(changes, message):
 def test_progress_names_each_source():
     steps = []
     train("default", PAPERS, LABELS, progress=lambda share, step: steps.append((round(share, 2), step)))
-    assert steps[2:] == [(0.5, "Learning from captions"), (0.75, "Learning from figures")]
+    assert steps[2:4] == [(0.4, "Learning from captions"), (0.6, "Learning from figures")]
 
 
 @pytest.mark.parametrize("relevant", [5, 25, 80, 400])
@@ -68,13 +72,6 @@ def test_a_random_sample_corrects_a_cutoff_that_the_top_of_the_queue_flattered()
     assert recall(["ranked"] * 1200 + ["sampled"] * 100) > 0.92
 
 
-@pytest.mark.parametrize(("sampled", "provisional"), [(0, True), (18, True), (19, False)])
-def test_a_cutoff_is_provisional_until_enough_relevant_papers_were_sampled(sampled, provisional):
-    papers, labels = generate(80)
-    model = train("default", papers, labels, ["sampled"] * sampled + ["imported"] * (80 - sampled))
-    assert (model.provisional, model.sampled_relevant) == (provisional, sampled)
-
-
 @pytest.mark.parametrize("data", [b"", b"PK\x03\x04 cut short", skops.io.dumps([1]), skops.io.dumps(Fraction(1, 2))])
 def test_bytes_that_are_not_our_model_are_refused(data):
     with pytest.raises(storage.UnreadableModel):
@@ -84,5 +81,33 @@ def test_bytes_that_are_not_our_model_are_refused(data):
 def test_a_model_of_another_format_is_refused(monkeypatch):
     data = storage.dumps(train("default", PAPERS, LABELS))
     monkeypatch.setattr(storage, "FORMAT", storage.FORMAT + 1)
-    with pytest.raises(storage.UnreadableModel, match="this version"):
+    with pytest.raises(storage.UnreadableModel, match="models differ"):
         storage.loads(data)
+
+
+def test_a_model_still_loads_when_its_class_has_moved(monkeypatch):
+    model = train("default", PAPERS, LABELS)
+    with monkeypatch.context() as before_the_move:
+        before_the_move.setattr(DefaultModel, "__module__", "classification.methods.elsewhere")
+        data = storage.dumps(model)
+    assert storage.loads(data).score(PAPERS) == pytest.approx(model.score(PAPERS))
+
+
+@pytest.mark.parametrize(
+    ("method", "library", "loads"),
+    [("nb", "scikit-learn", False), ("default", "scikit-learn", True), ("default", "PyStemmer", False)],
+)
+def test_a_model_is_refused_after_a_new_release_of_a_library_that_it_relies_on(method, library, loads):
+    model = train(method, PAPERS, LABELS)
+    model.versions[library] += "9"
+    storage.loads(storage.dumps(model))
+    model.versions[library] = "0.1.0"
+    with nullcontext() if loads else pytest.raises(storage.UnreadableModel, match=f"{library} 0.1.0, not"):
+        storage.loads(storage.dumps(model))
+
+
+def test_without_gensim_only_the_methods_that_need_it_say_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    assert "gensim" not in train("default", PAPERS, LABELS).versions
+    with pytest.raises(TrainingError, match="gensim, which is not installed"):
+        train("c_ta", PAPERS, LABELS)
