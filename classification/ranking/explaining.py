@@ -92,7 +92,9 @@ def _by_model(model: TrainedModel, paper: Evidence) -> Explanation:
         return [Part(part.name, part.weight) for part in found.contributions if part.kind == kind]
 
     return Explanation(
-        source_scores={SOURCE_NAMES[source]: score for source, score in found.source_scores.items()},
+        source_scores={
+            SOURCE_NAMES[source]: float(model.shown(score)) for source, score in found.source_scores.items()
+        },
         missing=missing,
         terms=[
             Term(part.name, part.weight, part.source, find(texts[part.source], part.name))

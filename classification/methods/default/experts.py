@@ -11,13 +11,13 @@ from classification.methods.default.likeness import CANDIDATES, LikenessRows, li
 from classification.methods.default.reading import Reading
 from classification.methods.default.ridge import fit_ridge
 from classification.methods.default.terms import RUNNING_WORDS
-from classification.methods.default.text import TermRows, standardised
+from classification.methods.default.text import TermRows, deviation, standardised
 from classification.methods.evidence import ABSTRACT, Evidence
 from classification.methods.expert import INNER_FOLDS, Contribution, rarer_class_size
 from classification.methods.vocabulary import look_up
 
 EVERY_PAPER, WHOLE_ABSTRACTS, TITLES, BARE_TITLES = "every paper", "whole abstracts", "titles", "bare titles"
-REFOLD_AFTER = 0.25  # of the papers, or of the rarer class: when this many have come or gone, old margins mislead
+REFOLD_AFTER = 0.25  # a change this large in the papers, the rarer class or the margins makes old margins mislead
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,7 @@ class LinearExpert:
         self.reader, self.rarer_class_ = lesson.reading.fitted(self.reader), rarer_class_size(lesson.labels)
         before, known = look_up(last.keys_ if last else keys[:0], self.keys_)
         self.learn(lesson, last.duals_[before] * known if last and known.any() else np.zeros(len(chosen)))
-        if last and self._can_follow(last, known):
-            self.held_out_ = last.held_out_[before]
-            self.held_out_[~known] = last.margins(lesson.reading, lesson.positions[~known])
-        else:
+        if not (last and self._follow(last, lesson, before, known)):
             self.held_out_, self.changed_, self.rarer_class_at_folds_ = self._fold(lesson), 0, self.rarer_class_
         margins[chosen] = self.held_out_
         return margins
@@ -85,14 +82,20 @@ class LinearExpert:
     def contributions(self, paper: Evidence) -> list[Contribution]:
         return self.reader.name_parts(paper, self.reader.transform(Corpus.of([paper])).toarray()[0] * self.weights_)
 
-    def _can_follow(self, last: "LinearExpert", known: np.ndarray) -> bool:
+    def _follow(self, last: "LinearExpert", lesson: Lesson, before: np.ndarray, known: np.ndarray) -> bool:
+        """Takes over the last fit's held-out margins, unless too much has changed since its folds."""
         self.changed_: int = last.changed_ + int(np.sum(~known) + np.sum(~np.isin(last.keys_, self.keys_)))
         self.rarer_class_at_folds_: int = last.rarer_class_at_folds_
-        return (
-            self.changed_ <= REFOLD_AFTER * len(known)
-            and abs(self.rarer_class_ - self.rarer_class_at_folds_) <= REFOLD_AFTER * self.rarer_class_at_folds_
-            and self.rarer_class_ > 1
-        )
+        changes = self.changed_ / max(len(known), 1), abs(self.rarer_class_ / max(self.rarer_class_at_folds_, 1) - 1)
+        if max(changes) > REFOLD_AFTER or min(self.rarer_class_, self.rarer_class_at_folds_) < 2:
+            return False
+        typical = last.margins(lesson.reading, lesson.reading.typical(self.reader))
+        if max(abs(typical.mean()), abs(deviation(typical) - 1)) > REFOLD_AFTER:  # other kinds of paper have arrived
+            return False
+        held_out = last.held_out_[before]
+        held_out[~known] = last.margins(lesson.reading, lesson.positions[~known])
+        self.held_out_: np.ndarray = (held_out - typical.mean()) / deviation(typical)
+        return True
 
     def _fold(self, lesson: Lesson) -> np.ndarray:
         margins, folds = np.full(len(lesson.labels), np.nan), min(INNER_FOLDS, self.rarer_class_)

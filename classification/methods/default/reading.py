@@ -26,8 +26,11 @@ class Reading:
         if repr(reader) not in self._readers:
             self._readers[repr(reader)] = fitted = replace(reader).fit(self.corpus)
             self._rows[fitted] = fitted.transform(self.corpus)
-            self._typical[fitted] = self.rows(fitted, spread(np.flatnonzero(fitted.reads(self.corpus)), TYPICAL_PAPERS))
+            self._typical[fitted] = self.rows(fitted, self.typical(fitted))
         return self._readers[repr(reader)]
+
+    def typical(self, reader: TermRows) -> np.ndarray:
+        return spread(np.flatnonzero(reader.reads(self.corpus)), TYPICAL_PAPERS)
 
     def typical_rows(self, reader: TermRows) -> csr_array:
         return self._typical[reader]

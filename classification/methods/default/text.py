@@ -14,6 +14,7 @@ from classification.methods.expert import Contribution
 MOST_TERMS = 250_000  # a large topic does without its rarest terms, which are millions
 UNKNOWN = 0  # the column of terms that were not kept: it stays empty, but they count in a row's length
 DAMPED = (1 + np.log(np.arange(MOST_COUNTED + 1).clip(1))).astype(np.float32)  # what each count of a term is worth
+ALIKE = 1e-5  # margins that deviate less differ by rounding alone
 TYPICAL_STEMS = 115  # distinct ones in a title and abstract
 
 
@@ -94,5 +95,8 @@ def beside(*blocks: csr_array | np.ndarray) -> csr_array:
 
 def standardised(weights: np.ndarray, rows: csr_array) -> np.ndarray:
     """Scaled so that the rows' margins have a deviation of 1, unless they are all alike."""
-    deviation = (rows @ weights).std() if rows.shape[0] else 0
-    return weights / np.float32(deviation if deviation > 1e-5 else 1)
+    return weights / np.float32(deviation(rows @ weights))
+
+
+def deviation(margins: np.ndarray) -> float:
+    return float(margins.std()) if len(margins) and margins.std() > ALIKE else 1.0

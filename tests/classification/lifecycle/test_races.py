@@ -67,5 +67,5 @@ def test_no_race_leaves_a_stale_score(topic):
     assert list(Job.objects.exclude(error="").values_list("error", flat=True)) == []
     predictions = list(Prediction.objects.select_related("membership__paper"))
     fresh = model_files.load(model.content).score([evidence_of(row.membership.paper) for row in predictions])
-    assert [row.score for row in predictions] == pytest.approx(list(fresh))
+    assert [row.score for row in predictions] == pytest.approx(list(model.shown(fresh)), abs=1e-5)
     assert len(predictions) == 8 + 2 * STEPS

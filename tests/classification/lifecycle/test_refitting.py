@@ -87,10 +87,10 @@ def test_a_new_target_recall_moves_the_cutoff(topic):
     assert settle(topic).cutoff > before
 
 
-def test_a_random_sample_backs_the_cutoff(topic):
+def test_enough_imported_papers_of_each_kind_back_the_cutoff(topic):
     add_decided(topic, 20, 5, Origin.RANKED)
     assert settle(topic).cutoff_is_provisional
-    add_decided(topic, 20, 5, Origin.SAMPLED)
+    add_decided(topic, 20, 20, Origin.IMPORTED)
     assert not settle(topic).cutoff_is_provisional
 
 

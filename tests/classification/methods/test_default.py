@@ -136,3 +136,21 @@ def test_without_bayes_weights_the_solver_agrees_with_scikit_learns(monkeypatch)
     labels = (rows[:, 0] + rows[:, 1] > 1.2).astype(int)
     theirs = Ridge(fit_intercept=False).fit(np.c_[rows, np.ones(90)], 2 * labels - 1, balanced_weights(labels))
     assert ridge.fit_ridge(csr_array(rows), labels, np.zeros(90))[0] == pytest.approx(theirs.coef_[:-1], abs=0.01)
+
+
+def test_a_refit_that_goes_on_from_the_last_agrees_with_a_fresh_fit():
+    papers, labels = generate(300, clarity=0.7)
+    new, _ = generate(200, clarity=0.7, seed=1)
+    last = train("default", papers[5:-5], labels[5:-5], undecided=new)
+    refitted, fresh = (train("default", papers, labels, undecided=new, last=start) for start in (last, None))
+    assert refitted.estimator.experts_[0].changed_ == 10
+    assert np.abs(refitted.score(new) - fresh.score(new)).mean() < 0.03
+    assert refitted.metrics["roc_auc"] == pytest.approx(fresh.metrics["roc_auc"], abs=0.02)
+
+
+def test_a_refit_stays_calibrated_when_the_undecided_papers_are_of_another_mix():
+    papers, labels = generate(300, clarity=0.7)
+    backlog, _ = generate(1500, clarity=0.7, prevalence=0.02, seed=1)
+    last = train("default", papers[1:], labels[1:])
+    refitted, fresh = (train("default", papers, labels, undecided=backlog, last=start) for start in (last, None))
+    assert refitted.score(backlog) == pytest.approx(fresh.score(backlog), abs=0.1)
