@@ -3,7 +3,6 @@
 from documents.extraction import results
 from documents.extraction.panel_types import figure_word
 from documents.models import Figure, Panel, PaperFile
-from documents.panels.look_alikes import bucket_of
 from documents.storage import load, store
 
 
@@ -46,7 +45,7 @@ def prediction(panel: results.Panel, model_name: str) -> dict[str, object]:
         "predicted_type": panel.type,
         "confidence": panel.confidence,
         "embedding": panel.embedding,
-        "bucket": bucket_of(panel.embedding),
+        "pack": None,
         "typed_by": model_name,
     }
 

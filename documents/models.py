@@ -158,6 +158,14 @@ class Figure(models.Model):
         return split_caption(self.caption)
 
 
+class EmbeddingPack(models.Model):
+    """A copy of some panels' embeddings, for finding look-alikes. See documents.panels.packs."""
+
+    typed_by = models.CharField(max_length=32)
+    created_at = models.DateTimeField(default=timezone.now)
+    records = models.BinaryField()
+
+
 class Panel(models.Model):
     figure = models.ForeignKey(Figure, models.CASCADE, related_name="panels")
     box = models.JSONField()
@@ -165,7 +173,7 @@ class Panel(models.Model):
     predicted_type = models.CharField(max_length=25, choices=TYPE_NAMES)
     confidence = models.FloatField()
     embedding = models.BinaryField()
-    bucket = models.IntegerField(default=0, help_text="Of the embedding; see documents.look_alikes")
+    pack = models.ForeignKey(EmbeddingPack, models.PROTECT, null=True, related_name="+")
     typed_by = models.CharField(max_length=32, help_text="The panel model's name")
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     corrected_at = models.DateTimeField(null=True)
@@ -175,7 +183,7 @@ class Panel(models.Model):
     class Meta:
         ordering = ["id"]  # reading order
         indexes = [
-            models.Index(fields=["typed_by", "bucket", "embedding", "figure", "id"], name="panels_by_look"),
+            models.Index(fields=["typed_by", "pack", "id"], name="panels_by_model"),
             models.Index(fields=["id"], condition=models.Q(corrected_at__isnull=False), name="corrected_panels"),
             models.Index(fields=["id"], condition=models.Q(caption__isnull=True), name="unlettered_panels"),
         ]

@@ -11,7 +11,6 @@ from documents.body.storing import store_body
 from documents.extraction.panel_types import figure_word
 from documents.extraction.results import Document, Section
 from documents.models import Figure, Panel, Paper, PaperFile
-from documents.panels.look_alikes import bucket_of
 from documents.storage import store
 from documents.summary import summarise
 
@@ -57,7 +56,7 @@ def add_figure(paper, caption="A figure.", panel_types=("histogram",), letters="
         letter = letters[n : n + 1] or None
         Panel.objects.create(
             figure=figure, box=box, type=name, predicted_type=name, confidence=0.9,
-            embedding=embedding, bucket=bucket_of(embedding), letter=letter, caption=figure.caption_parts.of(letter),
+            embedding=embedding, letter=letter, caption=figure.caption_parts.of(letter),
         )  # fmt: skip
     summarise(paper.pk)
     return figure

@@ -32,8 +32,8 @@ from documents.extraction import images, results
 from documents.extraction.panel_types import figure_word
 from documents.extraction.panels.analysis import find_panels
 from documents.models import Figure, Panel, Paper, PaperFile
+from documents.panels import packs
 from documents.panels.current import current_name, current_typer
-from documents.panels.look_alikes import bucket_of
 from documents.search.indexing import index_papers
 from documents.storage import store
 from documents.summary import figure_summary
@@ -47,7 +47,7 @@ IMPORTED_LABELS = DECIDED_BY_HAND = 0.05  # each a share of the papers
 FIGURES_A_PDF, PANELS_A_FIGURE = 10, 6
 WITHOUT_A_PDF = 6  # one paper in this many
 REAL_FIGURES = 200
-NOISE = 12  # of 127: enough to spread a panel's copies over many buckets
+NOISE = 12  # of 127: so that a panel's copies differ
 
 RealFigure = tuple[dict[str, Any], list[results.Panel]]  # the columns of its row, and its panels
 
@@ -71,6 +71,8 @@ def fill(sets: Path, figures: Path, count: int) -> None:
     add_to_topic(small, range(1, count, 30))
     work_until(lambda: is_up_to_date(small), [Queue.RANKING])
     add_figures(real_figures(figures), cycle(caption for record in records for caption in record.captions))
+    packs.pack_embeddings.enqueue()
+    work_until(lambda: not packs.pack_embeddings.jobs().unfinished().exists(), [Queue.FETCH])
     Topic.objects.filter(pk=topic.pk).update(blind=True)
     Paper.objects.filter(pk__in=range(1, count, 200)).update(state=Paper.State.ATTENTION, problem="A page is damaged.")
     if connection.vendor == "postgresql":
@@ -145,9 +147,9 @@ def add_panels(figures: Iterable[tuple[Figure, list[results.Panel]]], noise: np.
     name = current_name()
     insert(
         Panel,
-        ["figure_id", "box", "type", "predicted_type", "confidence", "embedding", "bucket", "typed_by"],
+        ["figure_id", "box", "type", "predicted_type", "confidence", "embedding", "typed_by"],
         (
-            (pk, str(list(panel.box)), panel.type, panel.type, panel.confidence, embedding, bucket_of(embedding), name)
+            (pk, str(list(panel.box)), panel.type, panel.type, panel.confidence, embedding, name)
             for (pk, panel), embedding in zip(placed, embeddings, strict=True)
         ),
     )

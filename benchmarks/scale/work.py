@@ -50,13 +50,13 @@ def export(file_format: str) -> None:
 
 
 def look_alikes_found(searches: int = 30, top: int = 24) -> float:
-    """The share of a panel's closest panels, by comparison with all, that the search by buckets finds."""
+    """The share of a panel's closest panels, by comparison with all, that the search finds."""
     ids = np.fromiter(Panel.objects.values_list("pk", flat=True).iterator(10_000), int)
     embeddings = b"".join(Panel.objects.values_list("embedding", flat=True).iterator(10_000))
     everything, shares = np.frombuffer(embeddings, np.int8).reshape(len(ids), -1).astype(np.float32), []
     for row in np.random.default_rng(0).choice(len(ids), searches):
         panel = Panel.objects.get(pk=ids[row])
         best = ids[np.argpartition(-everything @ everything[row], range(top + 1))[1 : top + 1]]
-        found = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
+        found = look_alikes.closest_anywhere(panel)
         shares.append(np.isin(best, list(found.values())[:top]).mean())
     return float(np.mean(shares))

@@ -20,7 +20,7 @@ from jobs.chunks import chunks
 PAGE_SIZE = 24
 MAX_COUNTED = 500
 MAX_LOOK_ALIKES = 5 * PAGE_SIZE  # further down, nothing looks alike any more
-FEW_FIGURES = 1_000  # up to here every panel is compared; it takes as long as a search by bucket
+FEW_FIGURES = 1_000  # up to here the filters come first, so that none of their figures is too far down the list
 
 
 @dataclass(frozen=True)
@@ -111,10 +111,10 @@ def _look_alikes(filters: dict[str, Any]) -> dict[int, int]:
     """Each matching figure's id with that of its closest panel, the closest first."""
     panel = filters["like"]
     # First, since many matches among these spare a second search of the captions for a common word.
-    closest = look_alikes.closest_by_figure(panel, look_alikes.candidates_near(panel))
+    closest = look_alikes.closest_anywhere(panel)
     allowed = set(_matching_ids(filters, among=list(closest)))
     if len(allowed) <= FEW_FIGURES and len(few := list(_matching_ids(filters)[: FEW_FIGURES + 1])) <= FEW_FIGURES:
-        return look_alikes.closest_by_figure(panel, look_alikes.candidates_in_figures(panel, few))
+        return look_alikes.closest_in_figures(panel, few)
     return {figure_id: panel_id for figure_id, panel_id in closest.items() if figure_id in allowed}
 
 

@@ -94,7 +94,7 @@ def test_a_bad_filter_is_named_and_not_ignored(figures, client_for, query):
     assert escape(message) in page.text
 
 
-@pytest.mark.parametrize("few_figures", [2, 1000], ids=["by bucket", "all compared"])
+@pytest.mark.parametrize("few_figures", [2, 1000], ids=["filtered last", "filtered first"])
 def test_look_alikes_come_closest_first_within_the_filters(figures, client_for, monkeypatch, few_figures):
     monkeypatch.setattr(finding, "FEW_FIGURES", few_figures)
     viewer, query = client_for("viewer"), f"like={figures['fish'].panels.get().pk}"

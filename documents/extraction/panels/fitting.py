@@ -49,10 +49,7 @@ def calibrate(network: PanelNetwork, features: Tensor, labels: Tensor) -> None:
 
 @torch.no_grad()
 def fit_projection(network: PanelNetwork, features: Tensor) -> None:
-    """Principal components, half whitened so that an embedding says more than the panel's type.
-
-    The strongest come last, where the search for look-alikes expects them.
-    """
+    """Principal components, half whitened so that an embedding says more than the panel's type."""
     variances, directions = torch.linalg.eigh(features.T.cov())
     weight = (directions * (variances.abs() + 1e-6) ** -0.25).T[-EMBEDDING_WIDTH:]
     network.projection.load_state_dict({"weight": weight, "bias": -weight @ features.mean(0)})

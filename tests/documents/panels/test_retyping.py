@@ -3,7 +3,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
 from documents.extraction.panels.typer import PanelTyper
-from documents.models import Panel, Paper, PaperFile
+from documents.models import EmbeddingPack, Panel, Paper, PaperFile
 from documents.panels import retyping
 from documents.panels.corrections import correct, undo_correction
 from documents.panels.current import current_name, current_typer
@@ -67,11 +67,13 @@ def test_a_releases_new_weights_are_noticed(article):
     before = types()
     retyping.resume_retyping()
     assert not retyping.is_under_way()
-    Panel.objects.update(typed_by="last release", type="other", predicted_type="other", bucket=-1)
+    Panel.objects.update(
+        typed_by="last release", type="other", predicted_type="other", pack=EmbeddingPack.objects.create()
+    )
     retyping.resume_retyping()
     work_off()
     assert types() == before
-    assert not Panel.objects.filter(bucket=-1).exists()
+    assert not Panel.objects.exclude(pack=None).exists()
 
 
 def test_a_lost_image_stops_nothing_else(article, plate_model):
