@@ -6,6 +6,7 @@ import re
 SURNAME_AND_INITIALS = re.compile(
     r"(?P<surname>[^,]*?[^\s,]) (?P<initials>(?:[^\W\d_]\.?-?){1,4})(?P<suffix> (?:Jr|Sr|\d\w\w))?"
 )
+INITIALS = re.compile(r"(?:[A-Z][. -]*){1,4}")
 GROUP = re.compile(
     r"\b(?:consorti|group|team|network|committee|collabor|investigator|societ|project|initiative|alliance|association"
     r"|institut|organi[sz]ation|program|study|cent(?:er|re)\b)",
@@ -17,6 +18,8 @@ MAX_NAME_WORDS = 4
 def names_in(authors: str) -> list[str]:
     if not (separator := re.search(r"[;|]", authors) or (not GROUP.search(authors) and re.search(" and ", authors))):
         parts = authors.split(", ")
+        if len(parts) > 2 and len(parts) % 2 == 0 and all(map(INITIALS.fullmatch, parts[1::2])):  # Cochrane's
+            return list(map(", ".join, zip(parts[::2], parts[1::2], strict=True)))
         is_list = len(parts) > 1 and all(" " in part for part in parts) and (len(parts) > 2 or all(map(_parted, parts)))
         return [name for name in map(str.strip, parts if is_list else [authors]) if name]
     return [name for name in map(str.strip, authors.split(separator[0])) if name]

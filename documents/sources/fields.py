@@ -16,6 +16,7 @@ TERM_FIELDS = ("mesh", "keywords", "publication_types")  # separated by semicolo
 OWN_IDENTIFIER = re.compile(
     r"^(?:<p>)?\s*((?:PMID|PMCID|DOI|PubMed ID):? ?\S+?)\s*(?:</p>)?$|\b(PMID:) NLM(\d+)", re.IGNORECASE | re.MULTILINE
 )
+COCHRANE_ENTRY = "10.1002/central/"  # names Cochrane's page about a paper, which has a DOI of its own
 # What EBSCO, PsycInfo and Scopus put after an abstract, or in its place.
 NOTICE = re.compile(
     r"\[ABSTRACT FROM (?:AUTHOR|PUBLISHER)\].*|\(Psyc(?:Info|INFO) Database Record.*|^\[?No abstract available\.?\]?$"
@@ -79,7 +80,7 @@ def _identify(record: Record, fields: Mapping[str, str]) -> str:
                 unread = value
     noted = map("".join, OWN_IDENTIFIER.findall(fields.get("remarks", "")))
     for kind, value in (*identifiers, *named_identifiers(" ".join([fields.get("links", ""), *noted]))):
-        if not getattr(record, kind):
+        if not getattr(record, kind) and not value.startswith(COCHRANE_ENTRY):
             setattr(record, kind, value)
     if not record.pmid:
         record.guessed_pmid = fields.get("guessed_pmid", "")

@@ -29,6 +29,12 @@ TOKEN = re.compile(
 )
 LIST_NUMBER = re.compile(r"^\s*(?:(?:\d{1,5}[.):]|[\[(]\d{1,4}[\])])\s+(?=\S)|[•·*–-]\s*)")
 CITATION = re.compile(r"\b\d{1,3}(?:\(\d+\))?[:,] ?\d{7}\b")  # a volume and an article
+# The numbers in a letter's signature are for telephones and the post.
+SIGNATURE = re.compile(
+    r"\b(?:tel|telephone|phone|fax|mobile)\b[.:]? *[+(\d]|\+\d{1,3}[ (-]+\d"
+    r"|\b(?:street|road|avenue|universit[yäé]\w*|institute?|department)\b.*, \D+ \d{7}\b",
+    re.IGNORECASE,
+)
 FILLER = re.compile(r"\b(?:pmids?|pmcids?|dois?|and|or)\b", re.IGNORECASE)
 PAGE_OF_ARTICLE = re.compile(r"(?:/(?:full|abstract|e?pdf|meta|html)|\.(?:pdf|full|abstract|full-text))+/?$")
 PREPRINT_VERSION = re.compile(r"^(10\.(?:1101|64898)/[\d.]+)v\d+$")
@@ -98,11 +104,12 @@ def read_line(
     has_words = any(character.isalnum() for character in words)
     # In a citation, seven digits are an article's number.
     shortest = MIN_PMID_DIGITS_AMONG_WORDS + bool(CITATION.search(line)) if has_words else 1
+    is_signature = has_words and SIGNATURE.search(line)
     identifiers = []
 
     def take(match: re.Match[str]) -> str:
         number = match["number"]
-        is_doubtful = number and (len(number) < shortest or (doubtful and doubtful.fullmatch(number)))
+        is_doubtful = number and (is_signature or len(number) < shortest or (doubtful and doubtful.fullmatch(number)))
         if is_doubtful or not (found := _identifier(match)):
             return match[0]
         identifiers.append(Identifier("pmcid", f"PMC{found.value}") if number and bare_number == "pmcid" else found)

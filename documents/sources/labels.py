@@ -8,10 +8,11 @@ UNDECIDED = ""
 
 # Answers take their meaning from the column's heading: "yes" under "Exclude" is irrelevant.
 ANSWERS = dict.fromkeys(("1", "yes", "y", "true"), True) | dict.fromkeys(("0", "no", "n", "false"), False)
+SIGNS = {"positive": True, "pos": True, "negative": False, "neg": False}
 VERDICTS = (
-    dict.fromkeys((RELEVANT, "include", "included", "i", "keep", "positive", "pos", "accept", "accepted"), RELEVANT)
+    dict.fromkeys((RELEVANT, "include", "included", "i", "keep", "accept", "accepted"), RELEVANT)
     | dict.fromkeys((IRRELEVANT, "not relevant", "exclude", "excluded", "e", "discard", "discarded"), IRRELEVANT)
-    | dict.fromkeys(("negative", "neg", "reject", "rejected"), IRRELEVANT)
+    | dict.fromkeys(("reject", "rejected"), IRRELEVANT)
     | dict.fromkeys((MAYBE, "unsure", "uncertain", "disputed"), MAYBE)
     | dict.fromkeys(("", "undecided", "unlabelled", "unlabeled", "not seen"), UNDECIDED)
 )
@@ -37,6 +38,8 @@ def word_of(label: str) -> str:
 
 def meaning_of(word: str, yes_includes: bool | None = True) -> str | None:
     """The decision that a word stands for, which may be UNDECIDED, or None if that is not known."""
+    if word in SIGNS:  # on their own they are labels, but under "Exclude" answers
+        return RELEVANT if SIGNS[word] == (yes_includes is not False) else IRRELEVANT
     if word not in ANSWERS:
         return VERDICTS.get(word)
     return None if yes_includes is None else RELEVANT if ANSWERS[word] == yes_includes else IRRELEVANT

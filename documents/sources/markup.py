@@ -10,7 +10,7 @@ from documents.extraction.superscripts import raised
 
 def _tags(names: str) -> re.Pattern[str]:
     """Only well-known tags are markup: "p<0.05 and n>3" and the allele "Shh<tm1Amc>" are text."""
-    return re.compile(rf"""</?(?:jats:)?(?:{names})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>""", re.IGNORECASE)
+    return re.compile(rf"""</?(?:jats:)?(?:{names})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[\w-]+))*\s*/?>""", re.IGNORECASE)
 
 
 INLINE_TAG = _tags(

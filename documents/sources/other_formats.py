@@ -46,7 +46,8 @@ TEXT = (
 )
 # Whatever its maker, an export names such fields at the start of its lines, and a list of papers does not.
 FIELD_NAME = re.compile(
-    r"^[ \t*#-]*(abstract|references?|cited references|affiliations?|author address|keywords|issn|AB|CR|KW)"
+    r"^[ \t*#-]*(abstract|references?|cited references|affiliations?|author address|keywords|issn|AB|CR|KW"
+    r"|accession(?: number)?)"
     r"(?:[ \t]*[:=]|[ \t*]*$)",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -91,4 +91,5 @@ def terms_in(texts: Iterable[str]) -> list[str]:
 
 
 def year_in(text: str) -> int | None:
-    return int(found[0]) if (found := YEAR.search(text)) else None
+    """Also in a date without separators, as EBSCO writes it."""
+    return int(found[0]) if (found := YEAR.search(re.sub(r"^(\d{4})[01]\d[0-3]\d$", r"\1", text))) else None

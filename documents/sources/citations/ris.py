@@ -25,7 +25,7 @@ def read_refworks(text: str) -> Iterator[Record]:
             "remarks": entry.joined("NO", by="\n"),
             "links": entry.joined("UL", "LK"),
         }
-        yield record_from(_fields(entry) | own | ({"pmid": entry.first("PM")} if entry.first("PM") else {}), place)
+        yield record_from(_fields(entry) | own, place)
 
 
 def _fields(entry: Entry) -> dict[str, str]:
@@ -49,4 +49,6 @@ def _fields(entry: Entry) -> dict[str, str]:
     }
     if "embase" in source.lower() and entry.first("C5").isdecimal():
         fields["pmid"] = entry.first("C5")
+    if pmid := entry.first("PM").partition(" ")[0]:  # Ovid adds a link
+        fields["pmid"] = pmid
     return fields

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median_low
 
-from documents.sources.identifiers import KINDS, MIN_PMID_DIGITS_AMONG_WORDS, find_identifiers
+from documents.sources.identifiers import (
+    KINDS,
+    MIN_PMID_DIGITS_AMONG_WORDS,
+    find_identifiers,
+    identifier_in,
+    named_identifiers,
+)
 from documents.sources.lists import HEADING
+from documents.sources.records import UnreadableFile
 from documents.sources.sheets import columns
 from documents.sources.sheets.grids import DELIMITERS, Row, check_size, delimited_rows
 from documents.sources.sheets.tables import Table
@@ -38,6 +45,7 @@ def table_in_rows(rows: list[Row], sheet: str = "") -> Table | None:
         return None
     strays = [] if "title" in table.fields else list(islice(_stray_identifiers(table, rows), 1))
     if _is_list(table, bool(strays)):
+        _refuse_other_data(table)
         return None
     check_size(rows)
     table.remarks += (f"Identifiers outside the column of papers were not added, such as {one}." for one in strays)
@@ -143,9 +151,10 @@ def _stray_identifiers(table: Table, rows: list[Row]) -> Iterator[str]:
 
 def _is_list(table: Table, has_strays: bool) -> bool:
     """Lists may have several identifiers on a line, and headings further down. A table has one paper a row."""
-    is_described = len(table.fields) > 1 and table.names_its_papers
-    if is_described or "title" in table.fields or table.familiar_label_positions():
+    if "title" in table.fields or table.familiar_label_positions():
         return False
+    if len(table.fields) > 1 and table.names_its_papers:  # "PMIDs, DOIs" may also head a list
+        return table.fields.keys() <= set(KINDS) and any(_names_several(table, cells) for _, cells in table.rows)
     position = table.fields.get("identifier", min(table.fields.values()))
     is_crowded = has_strays or any(map(_lists_papers, table.column(position)))
     if _filled(table.header) > 1:  # a greeting with a comma looks like a header
@@ -158,6 +167,27 @@ def _is_list(table: Table, has_strays: bool) -> bool:
     if table.names_its_papers:
         return any(_filled(cells) > 1 or HEADING.search(cells[0]) for _, cells in table.rows)
     return not all(_is_paper_and_word(cells) for _, cells in table.rows)
+
+
+def _refuse_other_data(table: Table) -> None:
+    """Full rows of words and long numbers, under headings that name no papers, may be anything: genes and positions."""
+    is_grid = _filled(table.header) > 2 and all(_filled(cells) == len(table.header) for _, cells in table.rows)
+    cells = [cell for _, row in table.rows[:SAMPLE_ROWS] for cell in row]
+    has_words = all(any(map(LETTER.search, row)) for _, row in table.rows)
+    if is_grid and has_words and not table.names_its_papers and not any(named_identifiers(" ".join(cells))):
+        raise UnreadableFile("It is not clear which column of this table holds the papers. Head that one “PMID”.")
+
+
+def _names_several(table: Table, cells: list[str]) -> bool:
+    """Whether a row has two identifiers of one kind, in its columns for identifiers or past its last heading."""
+    kind_at = {position: kind for kind, position in table.fields.items()}
+    kinds = [
+        found.kind
+        for position, cell in enumerate(cells)
+        if position in kind_at or position >= len(table.header)
+        if (found := identifier_in(cell, "pmcid" if kind_at.get(position) == "pmcid" else "pmid"))
+    ]
+    return len(set(kinds)) < len(kinds)
 
 
 def _lists_papers(cell: str) -> bool:

@@ -39,7 +39,7 @@ def delimited_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
             cells = next(reader)
             position += reader.line_num
         except csv.Error:
-            cells = [cell.strip('"') for cell in lines[position].split(delimiter)]
+            cells = [cell if '"' in cell[1:-1] else cell.strip('"') for cell in lines[position].split(delimiter)]
             position += 1
         number += 1
         if any(cells := [_cell(cell) for cell in cells]):

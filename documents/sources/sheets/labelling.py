@@ -148,7 +148,7 @@ def _label_column(table: Table, position: int) -> LabelColumn:
 
 def _tools_scale(table: Table) -> dict[str, str]:
     names = [columns.plain(heading) for heading in table.header]
-    if {"internalid", "consensus"} <= set(names):
+    if "consensus" in names and ("internalid" in names or "-1" in table.column(names.index("consensus"))):
         return ABSTRACKR
     return {"-1": UNDECIDED} if any(name.startswith("asreview") for name in names) else {}
 

@@ -288,3 +288,18 @@ def test_a_damaged_export_gives_records_or_a_clear_refusal(text, start, length, 
     with suppress(UnreadableFile):
         records = read_records(text[:start] + junk + text[start + length :])
         assert any(record.identifier or record.has_content for record in records)
+
+
+@pytest.mark.parametrize(
+    ("given", "field", "value"),
+    [
+        ("TY  - JOUR\nDB  - Embase\nAN  - 63245678\nT1  - Limbs\nPM  - 77 [http://x.org/?term=77]", "pmid", "77"),
+        ("TY  - JOUR\nTI  - Limbs\nUR  - https://x.org/central/doi/10.1002/central/CN-00000002/full", "doi", ""),
+        ('Title,Author(s)\nLimbs,"Alder, AB, de Birch, C"', "authors", "Alder, AB; de Birch, C"),
+        ("title,publicationDate\nLimbs,20200301", "year", 2020),
+        ('TI\tPY\n"Limb" buds\t2020', "title", '"Limb" buds'),
+        ("title,abstract\nLimbs,<p class=first>Buds grew.</p>", "abstract", "Buds grew."),
+    ],
+)
+def test_each_databases_habits(given, field, value):
+    assert getattr(read_records(given)[0], field) == value

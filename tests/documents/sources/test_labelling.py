@@ -208,3 +208,13 @@ def test_a_wide_sheets_groups_are_offered_but_not_guessed():
     given = "PMID,GXD,a,b,c,d,e,f,g\n30237511,1,,,,,,,\n31072831,0,,,,,,,"
     assert decisions(given) == ["", ""] and "“GXD”" in reading_of(given).remarks[0]
     assert decisions(given, meanings={"1": "relevant"}) == ["relevant", ""]
+
+
+def test_positive_answers_a_heading_that_asks_to_exclude():
+    assert decisions(sheet("Irrelevant", "pos", "neg")) == ["irrelevant", "relevant"]
+    assert decisions(sheet("Triage", "positive", "negative")) == ["relevant", "irrelevant"]
+
+
+def test_abstrackrs_consensus_is_known_by_its_scale():
+    given = "citation_id,title,consensus,ann,bo\n1,One,1,1,1\n2,Two,-1,-1,-1\n3,Three,0,0,1"
+    assert decisions(given) == ["relevant", "irrelevant", "maybe"]

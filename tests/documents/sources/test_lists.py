@@ -19,6 +19,11 @@ def papers(text):
         (f"Hi Anna; two more\n{A}; PMC77\n10.1000/a; {B}\nThanks, Bo", [A, "PMC77", "10.1000/a", B]),
         (f"Please add {A}, and these\n{B}, from Anna\n{C}, from Bo", [A, B, C]),
         (f"PMIDs, as promised\n{A}, {B}, {C}\n{D}", [A, B, C, D]),
+        (f"PMIDs, DOIs\n{A}, {B}, 10.1000/a\n{C}", [A, B, "10.1000/a", C]),
+        (f"pmid, doi\n{A}, {B}", [A, B]),
+        (f"pmid, doi\n{A}, 10.1000/a", [A]),
+        (f"Hi,\n{A}\n{B}\nAnn Lee\nWeizmann Institute, Rehovot 7610001\nPhone +49 30 94062345", [A, B]),
+        (f"{A} Mobile phone use in 2 cities\n{B} Road salt, a study from a university", [A, B]),
         (f"Also {A}\nPMID\n{B}\n{C}", [A, B, C]),
         (f"PMCIDs:\nPMC7529449\nPMIDs:\n{A}", ["PMC7529449", A]),
         (f"PMIDs:\n{A}\nPMCIDs:\n7529449\n\n4562040\nOthers\n{B}", [A, "PMC7529449", "PMC4562040", B]),
@@ -62,6 +67,18 @@ def test_references_without_identifiers_are_no_papers():
         read_records(
             "Alder A, Birch B (2013) Limbs. J Test 6: 2.\nElm E, Fir F, In: Proceedings, 2013, Exampletown, 2013."
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"gene,chrom,start,end\nSox9,11,{A},{B}\nShh,5,{C},{D}", "which column"),
+        (f"Title: Limb buds\nYear: 2020\nAccession: {A}", "unknown text format"),
+    ],
+)
+def test_other_peoples_numbers_are_no_papers(text, cause):
+    with pytest.raises(UnreadableFile, match=cause):
+        read_records(text)
 
 
 def test_a_table_tells_of_identifiers_in_a_column_that_it_does_not_read():
