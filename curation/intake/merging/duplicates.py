@@ -8,6 +8,7 @@ from django.utils import timezone
 from classification.models import Topic
 from curation.intake.models import Pair
 from documents.identity import titles
+from documents.locks import changing_identities
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
 from jobs.registry import job
@@ -20,7 +21,10 @@ FRESH_FOR = timedelta(minutes=1)
 def compare_titles(topic_id: int) -> None:
     papers = Topic.objects.get(pk=topic_id).papers.filter(paper__is_erratum=False)
     for some in chunks(titles.near_identical(dict(papers.values_list("paper_id", "paper__title")))):
-        Pair.objects.bulk_create((Pair(first_id=one, second_id=other) for one, other in some), ignore_conflicts=True)
+        with changing_identities():  # to refer to papers is to lock them, here in no order
+            Pair.objects.bulk_create(
+                (Pair(first_id=one, second_id=other) for one, other in some), ignore_conflicts=True
+            )
 
 
 def refresh_duplicates(topic: Topic) -> bool:
