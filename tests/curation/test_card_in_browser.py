@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def paper(topic):
-    paper = add_paper(topic, title=some_text(True, 0, 20), abstract=some_text(True, 1, 200)).paper
+    paper = add_paper(topic, title=some_text(True, 0, 20), abstract=some_text(True, 1, 400)[:2200]).paper
     for number in range(6):
         add_figure(paper, f"Limbs {number}. {some_text(True, number, 250)}", ["gel_blot", "plate"], "AB")
     work_off()
