@@ -1,5 +1,6 @@
 """What reading a PDF, a JATS file or a figure image gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 PageBox = tuple[float, float, float, float]  # points from the top left of the page as displayed
@@ -15,6 +16,7 @@ class Panel:
     embedding: bytes = b""  # signed bytes; panels that look alike have a high dot product
     letter: str | None = None  # as the figure prints it, with plain primes: "B", "a'"
     caption: str = ""  # its part of the figure's
+    chances: Sequence[float] = ()  # of each type, by its image alone
 
 
 @dataclass

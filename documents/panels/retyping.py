@@ -21,6 +21,8 @@ from jobs.registry import job
 if TYPE_CHECKING:
     import numpy as np
 
+    from documents.extraction.panels.typer import PanelTyper
+
 PANELS_A_JOB = 64  # about half a second, which is the longest that a new paper waits for its turn
 
 logger = logging.getLogger(__name__)
@@ -61,11 +63,19 @@ def retype_panels(model_name: str, after_panel: int) -> None:
     figure_ids = dict(upcoming.values_list("pk", "figure")[:PANELS_A_JOB])
     # Whole figures, because a figure's panels vote on each other's type.
     for figure, image in pictured(Figure.objects.filter(pk__in=figure_ids.values()).prefetch_related("panels")):
-        [found] = typer.type_panels([image], [[panel.box for panel in figure.panels.all()]])
         with suppress(Figure.DoesNotExist):  # its paper has been read again meanwhile
-            save_types(figure, found, model_name)
+            save_types(figure, typed_anew(figure, image, typer), model_name)
     if figure_ids:
         retype_panels.enqueue(model_name, max(figure_ids), priority=Priority.BULK)
+
+
+def typed_anew(figure: Figure, image: "np.ndarray", typer: "PanelTyper") -> list[results.Panel]:
+    """Its panels in their boxes, as reading the paper again would type them."""
+    from documents.extraction.panels.analysis import add_words
+
+    [found] = typer.type_panels([image], [[panel.box for panel in figure.panels.all()]])
+    add_words(results.Figure(caption=figure.caption, printed_letters=figure.printed_letters or []), image, found)
+    return found
 
 
 def pictured(figures: Iterable[Figure]) -> Iterator[tuple[Figure, "np.ndarray"]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from documents.models import Figure, Panel, PanelModel
-from documents.panels.retyping import pictured
+from documents.panels.retyping import pictured, typed_anew
 from documents.storage import load
 from jobs.models import Queue
 from jobs.registry import job, report_progress
@@ -36,7 +36,7 @@ def types_given_by(typer: "PanelTyper", progress: Callable[[str], None]) -> dict
     for number, (figure, image) in enumerate(pictured(Figure.objects.filter(pk__in=ids).prefetch_related("panels")), 1):
         if number % FIGURES_A_REPORT == 1:
             progress(f"Trying it on this site's figures: {number} of {len(ids)}")
-        [found] = typer.type_panels([image], [[panel.box for panel in figure.panels.all()]])
+        found = typed_anew(figure, image, typer)
         types |= {panel.pk: given.type for panel, given in zip(figure.panels.all(), found, strict=True)}
     return types
 

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.backbones import MOBILENET
 from documents.extraction.panels.device import best_device, fastest_precision
 from documents.extraction.panels.network import PanelNetwork, as_batch
 from documents.extraction.panels.weights import SHIPPED_WEIGHTS, name_of
+from documents.extraction.panels.wording import likeliest
 from documents.extraction.results import Panel, PixelBox
 
 PIXELS_A_BATCH = {"cpu": 250_000, "cuda": 6_000_000}  # on a CPU, larger batches fall out of the cache
@@ -52,13 +52,11 @@ class PanelTyper:
 
     def _panels(self, boxes: Sequence[PixelBox], features: Tensor) -> list[Panel]:
         directions = nn.functional.normalize(self.network.projection(features))
-        confidences, types = _pooled(self.network.head(features).softmax(1), directions).max(1)
+        chances = _pooled(self.network.head(features).softmax(1), directions).numpy()
         embeddings = (directions * EMBEDDING_SCALE).round().to(torch.int8).numpy()
         return [
-            Panel(box, PANEL_TYPES[index], round(confidence, 3), embedding.tobytes())
-            for box, index, confidence, embedding in zip(
-                boxes, types.tolist(), confidences.tolist(), embeddings, strict=True
-            )
+            Panel(box, *likeliest(own), embedding.tobytes(), chances=own.tolist())
+            for box, own, embedding in zip(boxes, chances, embeddings, strict=True)
         ]
 
 

@@ -1,13 +1,17 @@
+import re
+
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
+from documents.extraction.panel_types import PANEL_TYPES
+from documents.extraction.panels import wording
 from documents.extraction.panels.typer import PanelTyper
 from documents.models import EmbeddingPack, Panel, Paper, PaperFile
 from documents.panels import retyping
 from documents.panels.corrections import correct, undo_correction
 from documents.panels.current import current_name, current_typer
-from documents.pipeline import warm_up
+from documents.pipeline import process, warm_up
 from jobs.models import Job, Queue
 from jobs.running import run_next, work_off
 
@@ -111,3 +115,16 @@ def test_reading_again_does_the_rest_before_it_fails_for_an_unknown_paper(articl
         call_command("reprocess", "999", "--attention")
     assert "999: no stored paper" in capsys.readouterr().err
     assert Paper.objects.get().state == Paper.State.READY
+
+
+def test_reading_and_retyping_both_weigh_a_panels_own_words(article, monkeypatch):
+    monkeypatch.setattr(wording, "NAMED_ODDS", 1e9)
+    monkeypatch.setattr(wording, "PATTERNS", [re.compile("Transcript" if n == "plate" else "$.") for n in PANEL_TYPES])
+    process(article.files.get())
+    work_off()
+    plates = Panel.objects.filter(type="plate").values_list("caption", flat=True)
+    assert set(plates.all()) == {"(B) Transcript levels."}
+    Panel.objects.update(typed_by="last release", type="other")
+    retyping.resume_retyping()
+    work_off()
+    assert set(plates.values_list("letter", flat=True)) == {"B"}
