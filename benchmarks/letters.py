@@ -1,13 +1,14 @@
 """Measure panels' letters and caption parts: python -m benchmarks.letters FOLDER
 
-FOLDER holds figures/ with captions.jsonl, and rare_figures/ with index.tsv. Each line of letters.jsonl has a figure's
+FOLDER holds figures/ with captions.jsonl, and rare_figures/ with index.tsv. Each line of the label files has a figure's
 model-labelled `panels`, as a box and a letter, and `words`: where in the caption each letter's description starts.
 A panel whose letter is "?" spans several, and any letter counts as wrong for it.
+
+Work on the rules with letters.jsonl. Nothing may be tuned on letters_held_out.jsonl, which is of other articles.
 """
 
 import argparse
 import csv
-import json
 import re
 import time
 from collections import Counter
@@ -24,7 +25,7 @@ from documents.extraction.panels.typer import PanelTyper
 from documents.extraction.results import Figure
 from training.splitting.figures import read_lines
 
-LABELS = Path(__file__).with_name("letters.jsonl")
+LABELS = {"Held out": "letters_held_out.jsonl", "Working set": "letters.jsonl"}
 LABEL = re.compile(r"^\s*fig(ure)?\.?\s*\d+\s*[.:|]?\s*", re.IGNORECASE)
 
 
@@ -60,22 +61,25 @@ def count(figure: Figure, labels: dict) -> Counter[str]:
     return counts
 
 
+def lettered_anew(figure: Figure, labels: dict, caption: str) -> Counter[str]:
+    image, start = decode(figure.image or b""), time.process_time()
+    add_letters(image, figure.panels, caption)
+    return Counter(figures=1, microseconds=round(1e6 * (time.process_time() - start))) + count(figure, labels)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     cv2.setNumThreads(1)
     captions, typer, groups = read_captions(folder), PanelTyper.load(), {}
-    for labels in map(json.loads, LABELS.read_text().splitlines()):
-        figure = with_panels(folder / labels["image"], captions[labels["image"]], typer)
-        image, kind = decode(figure.image or b""), "Lettered" if any(p[-1] for p in labels["panels"]) else "Unlettered"
-        for name, caption in {kind: figure.caption, f"{kind}, caption withheld": ""}.items():
-            start = time.process_time()
-            add_letters(image, figure.panels, caption)
-            spent = Counter(figures=1, microseconds=round(1e6 * (time.process_time() - start)))
-            groups.setdefault(name, Counter()).update(
-                count(figure, labels if caption else labels | {"words": {}}) + spent
-            )
+    for part, file_name in LABELS.items():
+        for labels in read_lines(Path(__file__).with_name(file_name)):
+            figure = with_panels(folder / labels["image"], captions[labels["image"]], typer)
+            kind = part if any(panel[-1] for panel in labels["panels"]) else f"{part}, unlettered"
+            groups.setdefault(kind, Counter()).update(lettered_anew(figure, labels, figure.caption))
+            withheld = lettered_anew(figure, labels | {"words": {}}, "")
+            groups.setdefault(f"{kind}, caption withheld", Counter()).update(withheld)
     print_head(
         "", "Figures", "Panels", "Right letter", "Wrong letter", "Letters with the right part", "CPU ms a figure"
     )

@@ -6,6 +6,7 @@ few articles that only calibrated them.
 
 import argparse
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 import torch
 from sklearn.metrics import classification_report, f1_score
 
+from benchmarks.letters import read_captions, with_panels
 from documents.extraction.images import decode
 from documents.extraction.panel_types import RESIDUAL, figure_word
 from documents.extraction.panels.analysis import find_panels
@@ -22,6 +24,7 @@ from documents.extraction.panels.examples import Example, read_examples
 from documents.extraction.panels.network import PanelNetwork
 from documents.extraction.panels.retraining import retrain
 from documents.extraction.panels.typer import PanelTyper
+from documents.extraction.panels.wording import likeliest
 from documents.extraction.results import Panel
 from training.panel_typing.corpus import (
     article_key,
@@ -29,6 +32,7 @@ from training.panel_typing.corpus import (
     boxed_examples,
     embryos,
     held_out_articles,
+    labelled_boxes,
     split_figures,
 )
 from training.splitting import figures as splitting
@@ -104,6 +108,22 @@ def report_figure_words(trials: list[Trial], data: Path) -> None:
         print(f"Figure-words exactly right with {boxes} boxes: {sum(right)} of {len(right)}")
 
 
+def report_rare_figures(trials: list[Trial], data: Path) -> None:
+    """Whole figures, in the boxes that the splitter found, first by their images and then with their words."""
+    captions, labels = read_captions(data), defaultdict[tuple[str, str], dict[str, str]](dict)
+    for row in labelled_boxes("rare_panels.tsv"):
+        labels[row["article"], row["file"]][row["box"]] = row["type"]
+    given: list[tuple[str, str, str]] = []
+    for (article, file), types in labels.items():
+        for typer in (trial.typer for trial in trials if article in trial.unseen):
+            for panel in with_panels(data / file, captions[file], typer).panels:
+                if true := types.get(" ".join(map(str, panel.box))):
+                    given.append((true, likeliest(np.array(panel.chances))[0], panel.type))
+    if given:
+        by_image, with_words = (np.mean([row[0] == row[column] for row in given]) for column in (1, 2))
+        print(f"Rare figures, {len(given)} panels: accuracy {by_image:.3f}, and {with_words:.3f} with their words")
+
+
 def cpu_milliseconds(work: Callable[[], Sequence[Panel]]) -> float:
     work()
     start = time.process_time()
@@ -142,6 +162,7 @@ def main() -> None:
     report_recognised("Bare blot strips", trials, list(boxed_examples(options.data, "blot_strips.tsv")))
     report_recognised("Bright-field embryos", trials, list(embryos(options.data)))
     report_figure_words(trials, options.data)
+    report_rare_figures(trials, options.data)
     report_speed(PanelTyper.load(), examples)
 
 

@@ -11,7 +11,7 @@ from classification.methods.words import content_stems, words
 DOUBT = 2  # stars' worth of belief that a type or a word is no commoner among the starred
 LEAST_STARS = 3  # that a word must have, or it is one paper's own
 WORDS_COUNTED = 3  # the best of a caption, so that a long one gains nothing
-WORD_WEIGHT = 0.15  # against a type; chosen on articles that the benchmark leaves out
+WORD_WEIGHT = 0.15  # against a type: words mostly choose among the figures that have the right one
 
 
 class Look(NamedTuple):

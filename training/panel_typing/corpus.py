@@ -7,7 +7,8 @@ files in labels/ point into.
 import csv
 import hashlib
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,12 +17,14 @@ import numpy as np
 import pymupdf
 
 from documents.extraction.images import decode
+from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels.examples import Example, read_examples
 
 LABELS = Path(__file__).with_name("labels")
 LONGEST_SIDE = 320  # as in panels/; more than the network sees
 PDF_ZOOM = 2.5
 FOLDS = 4
+DRAWN_SHARE = 0.25  # of the draws of a type that has drawn panels
 
 
 def articles_in(list_name: str) -> set[str]:
@@ -29,12 +32,15 @@ def articles_in(list_name: str) -> set[str]:
 
 
 def held_out_articles(data: Path, fold: int) -> set[str]:
-    """Fold 0 is a fixed list. The other articles of panels/ are dealt out by hash."""
+    """Fold 0 of panels/ is a fixed list. Its other articles, and those of rare_figures/, are dealt out by hash."""
     listed = articles_in("fold_0_articles.txt")
-    if fold == 0:
-        return listed
     others = {article_key(row["article"]) for row in _rows(data / "panels" / "labels.tsv")} - listed
-    return {article for article in others if hashlib.sha256(article.encode()).digest()[0] % (FOLDS - 1) == fold - 1}
+    rare = {row["article"] for row in labelled_boxes("rare_panels.tsv")} - others - listed
+    return (_dealt(others, FOLDS - 1, fold - 1) if fold else listed) | _dealt(rare, FOLDS, fold)
+
+
+def _dealt(articles: set[str], hands: int, hand: int) -> set[str]:
+    return {article for article in articles if hashlib.sha256(article.encode()).digest()[0] % hands == hand}
 
 
 def article_key(article: str) -> str:
@@ -48,10 +54,15 @@ def real_examples(data: Path) -> Iterator[Example]:
     yield from _split_examples(data)
     yield from boxed_examples(data, "panels.tsv")
     yield from boxed_examples(data, "blot_strips.tsv")
+    yield from boxed_examples(data, "rare_panels.tsv")
+
+
+def labelled_boxes(sheet_name: str) -> Iterator[dict[str, str]]:
+    return _rows(LABELS / sheet_name)
 
 
 def boxed_examples(data: Path, sheet_name: str) -> Iterator[Example]:
-    for row in _rows(LABELS / sheet_name):
+    for row in labelled_boxes(sheet_name):
         box = [int(edge) for edge in row["box"].split()]
         yield Example(cut(data / row["file"], int(row["page"] or 0), box), row["type"], row["article"])
 
@@ -71,6 +82,19 @@ def cut(file: Path, page: int, box: list[int]) -> np.ndarray:
     scale = min(LONGEST_SIDE / max(crop.shape), 1)
     size = [max(round(length * scale), 1) for length in crop.shape[1::-1]]
     return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
+
+
+def chances_of(real: Sequence[Example], drawn: Sequence[Example]) -> np.ndarray:
+    """Forty tiles of one figure teach less than forty articles do, and rare types need more than their share."""
+    alike = Counter((example.type, example.article) for example in real)
+    of_real = np.array([alike[example.type, example.article] ** -0.6 for example in real])
+    of_drawn = np.zeros(len(drawn))
+    for name in PANEL_TYPES:
+        is_real, is_drawn = (np.array([example.type == name for example in part]) for part in (real, drawn))
+        of_real[is_real] /= of_real[is_real].sum() ** 0.5
+        of_drawn[is_drawn] = of_real[is_real].sum() * DRAWN_SHARE / (1 - DRAWN_SHARE) / max(is_drawn.sum(), 1)
+    chances = np.concatenate([of_real, of_drawn])
+    return chances / chances.sum()
 
 
 def split_figures(data: Path) -> list[dict]:

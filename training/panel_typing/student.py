@@ -1,7 +1,6 @@
 """Fine-tune the student to give each panel's type and, place by place, what the teachers see in it."""
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from typing import Any
@@ -19,6 +18,7 @@ from documents.extraction.panels.device import best_device
 from documents.extraction.panels.examples import Example
 from documents.extraction.panels.network import PanelNetwork, as_batch
 from training.panel_typing.augmentation import random_view
+from training.panel_typing.corpus import chances_of
 from training.panel_typing.pretrained import from_dinov2
 from training.panel_typing.teachers import Sights
 
@@ -27,7 +27,6 @@ TRAINED_BLOCKS = 4  # the last ones; edges and textures need no retraining
 LAST_BLOCK_RATE = 1e-4  # at three times this, the student forgets what DINOv2 knew
 RATE_DECAY = 0.8  # from each block to the one before
 DISTILLATION_WEIGHT = 8.0
-DRAWN_SHARE = 0.25  # of the draws of a type that has drawn panels
 STEPS_PER_REPORT = 200
 
 
@@ -37,7 +36,7 @@ def train_student(real: Sequence[Example], sights: Sights, drawn: Sequence[Examp
     network, imitation = PanelNetwork(DINOV2), _Imitation(sights)
     backbone: Any = network.backbone
     labels = torch.tensor([PANEL_TYPES.index(example.type) for example in examples], device=device)
-    chances, step_numbers = _chances(real, drawn), count(1)
+    chances, step_numbers = chances_of(real, drawn), count(1)
 
     def loss() -> Tensor:
         rows = np.sort(random.choice(len(examples), fitting.BATCH_SIZE, p=chances))
@@ -91,16 +90,3 @@ class _Imitation(nn.Module):
 
 def _distance(ours: Tensor, theirs: Tensor) -> Tensor:
     return 1 - cosine_similarity(ours.float(), theirs.to(ours.device), -1)
-
-
-def _chances(real: Sequence[Example], drawn: Sequence[Example]) -> np.ndarray:
-    """Forty tiles of one figure teach less than forty articles do, and rare types need more than their share."""
-    alike = Counter((example.type, example.article) for example in real)
-    of_real = np.array([alike[example.type, example.article] ** -0.6 for example in real])
-    of_drawn = np.zeros(len(drawn))
-    for name in PANEL_TYPES:
-        is_real, is_drawn = (np.array([example.type == name for example in part]) for part in (real, drawn))
-        of_real[is_real] /= of_real[is_real].sum() ** 0.5
-        of_drawn[is_drawn] = of_real[is_real].sum() * DRAWN_SHARE / (1 - DRAWN_SHARE) / max(is_drawn.sum(), 1)
-    chances = np.concatenate([of_real, of_drawn])
-    return chances / chances.sum()
