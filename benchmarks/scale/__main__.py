@@ -79,7 +79,7 @@ IN_A_FILLED_SITE = {
     "pages": partial(time_pages, "pages"),
     "look-alikes": check_look_alikes,
 }
-PARTS = [*IN_AN_EMPTY_SITE, *IN_A_FILLED_SITE, "groups"]
+PARTS = [*IN_AN_EMPTY_SITE, *IN_A_FILLED_SITE, "reranking", "groups"]
 
 
 def measure(folder: Path, database: str, size: int, options: argparse.Namespace) -> Figures:
@@ -91,6 +91,12 @@ def measure(folder: Path, database: str, size: int, options: argparse.Namespace)
             fill_once(site, "filling:fill", options.sets, options.figures, size)
             for part in parts:
                 yield from part(site, options)
+    if "reranking" in options.parts:
+        with installation(folder / f"reranking_{database}_{size}", database, keep=bool(options.keep)) as site:
+            fill_once(site, "reranking:fill", options.sets, size)
+            outcome = call(site, "reranking:after_decisions")
+            for part, (seconds, cpu_seconds) in zip(("Head", "All"), outcome.value, strict=True):
+                yield f"{part} of the queue after a decision", f"{seconds:.2f} s ({cpu_seconds:.2f})"
     if "groups" in options.parts:
         with installation(folder / f"groups_{database}_{size}", database, keep=bool(options.keep)) as site:
             fill_once(site, "groups:fill", options.sets, size)

@@ -1,19 +1,13 @@
 """Papers and decisions as the methods take them."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from zlib import crc32
 
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import Evidence
 from classification.models import FIRM, Topic, Verdict
-from documents.models import Paper
-from jobs.chunks import chunks
-
-# Up to this size a topic's papers stay tokenised between refits, which halves the time that one takes.
-REMEMBERED_PAPERS = 5000
+from classification.ranking.papers import evidence_for, evidence_for_any_method
 
 Decided = tuple[int, str, str]  # a paper's id, its decision and how it came up
 
@@ -42,16 +36,13 @@ class Examples:
         return len(set(self.labels)) == 2
 
     @property
-    def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for example in zip(self.decisions, self.papers, strict=True):
-            digest.update(repr(example).encode())
-        return digest.hexdigest()
+    def checksums(self) -> list[int]:
+        return [crc32(paper.derived.get(Evidence.TERMS) or repr(paper).encode()) for paper in self.papers]
 
 
-def firm_decisions(topic: Topic) -> list[Decided]:
+def firm_decisions(topic: Topic, verdicts: Sequence[str] = FIRM) -> list[Decided]:
     """Undecided papers and maybes teach nothing, and an unsettled disagreement stands as a maybe."""
-    firm = topic.papers.filter(decision__in=FIRM)
+    firm = topic.papers.filter(decision__in=verdicts)
     return list(firm.order_by("paper").values_list("paper", "decision", "origin"))
 
 
@@ -70,36 +61,9 @@ def require_both_kinds(topic: Topic) -> None:
         )
 
 
-def examples_from(decisions: Sequence[Decided]) -> Examples:
-    evidence = evidence_by_id(paper_id for paper_id, _, _ in decisions)
+def examples_from(decisions: Sequence[Decided], method: str = "") -> Examples:
+    """With a `method`, they serve only that one, and are quicker to read."""
+    paper_ids = [paper_id for paper_id, _, _ in decisions]
+    evidence = evidence_for(method, paper_ids) if method else evidence_for_any_method(paper_ids)
     readable = [decided for decided in decisions if decided[0] in evidence]
     return Examples(readable, [evidence[paper_id] for paper_id, _, _ in readable])
-
-
-def evidence_by_id(paper_ids: Iterable[int]) -> dict[int, Evidence]:
-    """Leaves out the papers that cannot be scored."""
-    return {
-        paper.pk: evidence_of(paper)
-        for some in chunks(paper_ids)
-        for paper in Paper.objects.filter(pk__in=some).defer("authors").order_by("pk")
-        if paper.is_scorable
-    }
-
-
-def evidence_of(paper: Paper) -> Evidence:
-    return _remembered(
-        title=paper.title,
-        abstract=paper.abstract,
-        captions=tuple(paper.captions.splitlines()),
-        figure_words=tuple(paper.figure_words),
-        panel_counts=tuple(sorted(paper.panel_counts.items())),
-        entities=tuple(map(tuple, paper.entities)),
-        journal=paper.journal,
-        year=paper.year,
-    )
-
-
-@lru_cache(REMEMBERED_PAPERS)
-def _remembered(panel_counts: tuple[tuple[str, int], ...], **fields: Any) -> Evidence:
-    """Keyed by content, so that a changed paper is never mistaken for its old self."""
-    return Evidence(panel_counts=dict(panel_counts), **fields)

@@ -1,26 +1,32 @@
 """Fitting a recipe to a topic's decisions, and recording what went into the model."""
 
+import hashlib
 import math
 import random
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from django.db import transaction
 
 from classification.lifecycle import model_files
 from classification.lifecycle.cutoffs import calibrate
-from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, evidence_by_id
+from classification.lifecycle.examples import Examples
+from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.evidence import FIGURES, Evidence
-from classification.models import Topic, TrainedModel, TrainingPapers
-from documents.models import Panel
-from jobs.chunks import chunks
+from classification.models import FIRM, Topic, TrainedModel, TrainingPapers
+from classification.ranking.papers import evidence_for
+from documents.models import Panel, Paper
 from jobs.registry import report_progress
 
 if TYPE_CHECKING:
     from classification.methods.training import Trained
 
-PAPERS_TRIED = 200  # enough to warn that a method cannot read much of a topic
+PAPERS_TRIED = 200  # enough to warn that a method cannot read much of a topic, or to name the panel models
+UNDECIDED_SAMPLE = 2000  # papers: enough to know how common a word is, and to find some that are like the description
+FEW_DECISIONS = 1000  # until there are this many, a model owes much to the undecided papers
+GROWTH = 1.25  # so it is fitted again each time that the topic has grown this much
 
 
 def fit(model: TrainedModel, examples: Examples) -> None:
@@ -28,7 +34,8 @@ def fit(model: TrainedModel, examples: Examples) -> None:
     from classification.methods.training import train
 
     started, topic = time.monotonic(), model.topic
-    undecided, undecided_count = _undecided(topic)
+    undecided, undecided_count = _undecided(topic, model.method)
+    model.fingerprint = fingerprint(topic, examples)
     trained = train(
         model.method,
         examples.papers,
@@ -39,16 +46,25 @@ def fit(model: TrainedModel, examples: Examples) -> None:
         progress=lambda _share, step: report_progress(step),
         undecided=undecided,
         undecided_count=undecided_count,
+        description=topic.description,
+        last=_last_trained(topic, model.method),
     )
     model.content = model_files.save(trained)
     model.state, model.problem = TrainedModel.State.READY, ""
-    calibrate(model, dict(zip(examples.paper_ids, trained.out_of_fold, strict=True)))
+    if not trained.is_only_an_order:
+        calibrate(model, dict(zip(examples.paper_ids, trained.out_of_fold, strict=True)))
     model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
     model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
     model.unscored_share = _unscored_share(trained, undecided)
-    model.panel_models = _panel_models(examples) if FIGURES in trained.sources else []
-    model.fingerprint = examples.fingerprint
+    model.panel_models = _panel_models(topic) if FIGURES in trained.sources else []
     model.seconds = time.monotonic() - started
+
+
+def fingerprint(topic: Topic, examples: Examples) -> str:
+    """Of all that a model would learn from."""
+    papers = topic.papers.filter(paper__state=Paper.State.READY).count() if len(examples.papers) < FEW_DECISIONS else 0
+    learned = topic.description, int(math.log(1 + papers, GROWTH)), examples.decisions, examples.checksums
+    return hashlib.sha256(repr(learned).encode()).hexdigest()
 
 
 @transaction.atomic
@@ -57,11 +73,18 @@ def record(model: TrainedModel, examples: Examples) -> None:
     TrainingPapers(model=model, decisions=examples.decisions).save()
 
 
-def _undecided(topic: Topic) -> tuple[Sequence[Evidence], int]:
-    """A random sample, which is enough to know how common a word is, and how many there are in all."""
+def _last_trained(topic: Topic, method: str) -> "Trained | None":
+    if topic.model and topic.model.method == method == DEFAULT_METHOD:
+        with suppress(model_files.BrokenModel):
+            return model_files.load(topic.model.content)
+    return None
+
+
+def _undecided(topic: Topic, method: str) -> tuple[Sequence[Evidence], int]:
+    """A random sample, and how many there are in all."""
     undecided = topic.papers.filter(decision="")
-    sample = undecided.order_by("lottery").values_list("paper", flat=True)[:REMEMBERED_PAPERS]
-    return list(evidence_by_id(sorted(sample)).values()), undecided.count()
+    sample = undecided.order_by("lottery").values_list("paper", flat=True)[:UNDECIDED_SAMPLE]
+    return list(evidence_for(method, sorted(sample)).values()), undecided.count()
 
 
 def _unscored_share(trained: "Trained", undecided: Sequence[Evidence]) -> float:
@@ -69,10 +92,8 @@ def _unscored_share(trained: "Trained", undecided: Sequence[Evidence]) -> float:
     return sum(map(math.isnan, trained.score(tried))) / len(tried) if tried else 0
 
 
-def _panel_models(examples: Examples) -> list[str]:
-    with_panels = (pk for pk, paper in zip(examples.paper_ids, examples.papers, strict=True) if paper.panel_counts)
-    names: set[str] = set()
-    for some in chunks(with_panels):
-        panels = Panel.objects.filter(figure__paper__in=some, figure__shown=True)
-        names.update(panels.values_list("typed_by", flat=True).distinct())
-    return sorted(names - {""})
+def _panel_models(topic: Topic) -> list[str]:
+    with_panels = Paper.objects.filter(pk__in=topic.papers.filter(decision__in=FIRM).values("paper"), panel_mask__gt=0)
+    tried = list(with_panels.order_by("-pk").values_list("pk", flat=True)[:PAPERS_TRIED])
+    panels = Panel.objects.filter(figure__paper__in=tried, figure__shown=True)
+    return sorted(set(panels.values_list("typed_by", flat=True).distinct()) - {""})

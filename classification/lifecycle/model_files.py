@@ -31,6 +31,8 @@ def save(trained: "Trained") -> str:
 
 @lru_cache(LOADED_MODELS)
 def load(name: str) -> "Trained":
+    if not name:
+        raise BrokenModel("The model has no file.")
     warm_up()
     from classification.methods.storage import UnreadableModel, loads
 
@@ -44,11 +46,12 @@ def load(name: str) -> "Trained":
 
 def forget_superseded(topic: Topic) -> None:
     """Of each recipe, only the last model that an admin trained and the last that an admin retired are kept."""
-    ready = list(topic.trained_models.filter(state=TrainedModel.State.READY).order_by("pk"))
+    fitted = topic.trained_models.exclude(state__in=[TrainedModel.State.TRAINING, TrainedModel.State.FAILED])
+    ready = list(fitted.filter(state=TrainedModel.State.READY).exclude(cutoff=None).order_by("pk"))
     retired = sorted((model for model in ready if model.retired_at), key=attrgetter("retired_at"))
     last_trained = {model.title: model for model in ready if not model.automatic}
     last_retired = {model.title: model for model in retired}
-    for model in set(ready) - {topic.model, *last_trained.values(), *last_retired.values()}:
+    for model in {*ready, *fitted.filter(cutoff=None)} - {topic.model, *last_trained.values(), *last_retired.values()}:
         if not model.predictions.exists():
             delete(model)
 

@@ -1,5 +1,6 @@
 """A topic keeps its model in step with its decisions, and rebuilds one that no longer loads."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -7,35 +8,38 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.lifecycle import model_files
-from classification.lifecycle.examples import REMEMBERED_PAPERS, Examples, examples_from, firm_decisions
-from classification.lifecycle.fitting import fit, record
+from classification.lifecycle.examples import Examples, examples_from, firm_decisions
+from classification.lifecycle.fitting import FEW_DECISIONS, fingerprint, fit, record
 from classification.lifecycle.recipe import Recipe
+from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.errors import TrainingError
-from classification.models import Membership, Topic, TrainedModel
-from classification.ranking.scoring import ask_for_scores, likeness_model, locked_topic, topic_name
-from jobs.models import Priority, Queue
+from classification.models import Membership, Topic, TrainedModel, Verdict
+from classification.ranking.scoring import ask_for_scores, locked_topic, topic_name
+from jobs.models import JobQuerySet, Priority, Queue
 from jobs.registry import job
 
 # A refit this short runs beside the scoring, where no long report can hold it up, and needs no rest after it.
 QUICK_SECONDS = 6
-SCORING_SECONDS = 0.0005  # for each paper
+SMALL_TOPIC = 5000  # papers; in a larger one, the first fit may be a long one, and other methods score slowly
 REST = 3  # times the seconds beyond that: large topics leave a worker free three quarters of the time
 
 
 def ask_for_refit(topic_id: int) -> None:
     """Decisions that come in while a refit waits or runs are all served by one more."""
     topic = Topic.objects.select_related("model").get(pk=topic_id)
-    model, papers = topic.model, topic.memberships.count()
+    model, learned = topic.model, learned_model(topic)
     if topic.pinned and model and model.state != TrainedModel.State.BROKEN:
         return
-    seconds = (model.seconds if model else 0) + papers * SCORING_SECONDS
+    seconds = learned.seconds if learned else 0
+    goes_on_from_the_last = learned and (learned.method, learned.state) == (DEFAULT_METHOD, TrainedModel.State.READY)
+    at_stake = topic.memberships if learned else topic.papers.exclude(decision="")
     # The lowest priority lets `add` work off the scoring without ever reaching a refit.
-    if seconds <= QUICK_SECONDS and papers <= REMEMBERED_PAPERS:
+    if seconds <= QUICK_SECONDS and (goes_on_from_the_last or at_stake.count() <= SMALL_TOPIC):
         refit_quickly.enqueue(topic_id, priority=Priority.BULK)
         return
     rest = timedelta()
-    if model and model.state == TrainedModel.State.READY and not model.is_likeness:
-        rested_at = model.created_at + timedelta(seconds=seconds + REST * (seconds - QUICK_SECONDS))
+    if learned and learned.state == TrainedModel.State.READY:
+        rested_at = learned.created_at + timedelta(seconds=seconds + REST * (seconds - QUICK_SECONDS))
         rest = max(rested_at - timezone.now(), rest)
     refit_slowly.enqueue(topic_id, priority=Priority.BULK, delay=rest)
 
@@ -45,8 +49,18 @@ def refit_if_decided(memberships: QuerySet[Membership]) -> None:
         ask_for_refit(topic_id)
 
 
+def refit_if_young(model: TrainedModel) -> None:
+    """For when papers have arrived."""
+    if model.method == DEFAULT_METHOD and not model.is_likeness and model.relevant + model.irrelevant < FEW_DECISIONS:
+        ask_for_refit(model.topic_id)
+
+
+def refit_jobs(topic_id: int) -> JobQuerySet:
+    return refit_quickly.jobs(topic_id) | refit_slowly.jobs(topic_id)
+
+
 def is_refitting(topic: Topic) -> bool:
-    return (refit_quickly.jobs(topic.pk) | refit_slowly.jobs(topic.pk)).unfinished().exists()
+    return refit_jobs(topic.pk).unfinished().exists()
 
 
 @transaction.atomic
@@ -78,20 +92,27 @@ def refit(topic_id: int) -> None:
         return
     # A pinned model is rebuilt from the decisions that it had.
     decisions = current.training_papers.decisions if current and topic.pinned else firm_decisions(topic)
-    examples = examples_from(decisions)
-    if current and not broken and _has_learned(current, examples, topic.target_recall):
-        return
-    if not examples.has_both_kinds:
-        if current:
-            _replace(topic, None, examples)
-        return
     recipe = current.recipe if current else Recipe.of()
-    model = TrainedModel(topic=topic, method=recipe.method, options=recipe.options)
-    try:
-        fit(model, examples)
-    except TrainingError as error:
-        note_failure(str(error), topic_id)
-    else:
+    examples = examples_from(decisions, recipe.method)
+    if not examples.has_both_kinds:
+        rank_by_likeness(topic)
+    elif not _has_learned(topic, examples):
+        try:
+            _replace(topic, _fitted(topic, recipe, examples), examples)
+        except TrainingError as error:
+            note_failure(str(error), topic_id)
+
+
+def rank_by_likeness(topic: Topic) -> None:
+    """To the description and the relevant papers. With neither, the topic is not ranked."""
+    examples = examples_from(firm_decisions(topic, [Verdict.RELEVANT]), DEFAULT_METHOD)
+    model = None
+    if examples.papers or topic.description.strip():
+        if _has_learned(topic, examples):
+            return
+        with suppress(TrainingError):
+            model = _fitted(topic, Recipe.of(), examples)
+    if model or topic.model:
         _replace(topic, model, examples)
 
 
@@ -100,13 +121,19 @@ def learned_model(topic: Topic) -> TrainedModel | None:
     return topic.model if topic.model and not topic.model.is_likeness else None
 
 
-def _has_learned(model: TrainedModel, examples: Examples, target_recall: float) -> bool:
-    return model.target_recall == target_recall and model.fingerprint == examples.fingerprint
+def _has_learned(topic: Topic, examples: Examples) -> bool:
+    model = topic.model
+    return bool(model and model.state == TrainedModel.State.READY and model.fingerprint == fingerprint(topic, examples))
+
+
+def _fitted(topic: Topic, recipe: Recipe, examples: Examples) -> TrainedModel:
+    model = TrainedModel(topic=topic, method=recipe.method, options=recipe.options)
+    fit(model, examples)
+    return model
 
 
 @transaction.atomic
 def _replace(before: Topic, model: TrainedModel | None, examples: Examples) -> None:
-    """With no model, the topic goes back to its description."""
     topic = locked_topic(before.pk)
     if (learned_model(topic), topic.pinned) != (learned_model(before), before.pinned):
         # An admin, or another refit, came first.
@@ -116,6 +143,6 @@ def _replace(before: Topic, model: TrainedModel | None, examples: Examples) -> N
         return
     if model:
         record(model, examples)
-    topic.model, topic.pinned = model or likeness_model(topic), topic.pinned and model is not None
+    topic.model, topic.pinned = model, topic.pinned and model is not None and not model.is_likeness
     topic.save(update_fields=["model", "pinned"])
     ask_for_scores(topic.pk)

@@ -14,9 +14,9 @@ from classification.lifecycle.fitting import fit, record
 from classification.lifecycle.promoting import Refused, promote, put_in_use
 from classification.lifecycle.recipe import Recipe
 from classification.lifecycle.refitting import ask_for_refit, learned_model
-from classification.methods.catalog import METHODS
+from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.methods.errors import TrainingError
-from classification.models import Report, Topic, TrainedModel
+from classification.models import Report, Topic, TrainedModel, Verdict
 from classification.ranking.scoring import locked_topic
 from classification.reports.running import make_report, request_report
 from jobs.models import Priority, Queue
@@ -30,7 +30,12 @@ FEW_PAPERS = 500  # below this, one round of folds is mostly chance, and five ta
 @transaction.atomic
 def request_training(topic: Topic, recipe: Recipe, user_id: int | None, promote: bool = False) -> TrainedModel:
     """Asking again for a model that is still training gives that model."""
-    require_both_kinds(topic)
+    if recipe.method != DEFAULT_METHOD:
+        require_both_kinds(topic)
+    elif not topic.description.strip() and not count_decisions(topic)[0]:
+        raise TrainingError(
+            "There is nothing to learn from yet. Describe what is relevant, or mark or add some relevant papers."
+        )
     models = locked_topic(topic.pk).trained_models
     models.filter(state=TrainedModel.State.FAILED, method=recipe.method).delete()
     model, _ = models.get_or_create(
@@ -72,7 +77,11 @@ def train_model(model_id: int) -> None:
     if not unfinished.update(state=TrainedModel.State.TRAINING, problem=""):
         return
     model = unfinished.get()
-    examples = examples_from(firm_decisions(model.topic))
+    examples = examples_from(firm_decisions(model.topic), model.method)
+    if model.method == DEFAULT_METHOD and not examples.has_both_kinds:
+        examples = examples_from(firm_decisions(model.topic, [Verdict.RELEVANT]), model.method)
+    if not examples.has_both_kinds and learned_model(model.topic):
+        raise JobFailed("To replace the model in use takes a relevant and an irrelevant paper that can be read.")
     try:
         fit(model, examples)
     except TrainingError as error:
@@ -93,10 +102,12 @@ def _finish(topic: Topic, model: TrainedModel, examples: Examples) -> None:
     # Every model has its out-of-fold figures. The charts take several times longer, and the command line shows none.
     if rivals or model.requested_by_id:
         _ask_for_report(model, [*rivals, model.recipe])
-    if not (rivals or topic.pinned):  # the topic would fit this recipe in any case, or has no model yet
+    if not (
+        rivals or topic.pinned or (current and model.is_likeness)
+    ):  # the topic would fit this recipe in any case, or has no model yet
         put_in_use(topic, model)
         ask_for_refit(topic.pk)  # for any decision that came in meanwhile
-    elif model.promote_when_ready:
+    elif model.promote_when_ready and not model.is_likeness:
         promote(model)
     model_files.forget_superseded(locked_topic(topic.pk))
 

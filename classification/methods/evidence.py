@@ -20,7 +20,6 @@ SOURCE_FIELDS = {
     BODY: ("sections",),
     MESH: ("mesh",),
 }
-TERMS_VERSION = 1  # of what `default.terms` makes of a paper; stored terms and models of another are made again
 
 Derived = TypeVar("Derived")
 
@@ -52,6 +51,11 @@ class Evidence:
         if source == FIGURES:
             return bool(self.figure_words) or any(self.panel_counts.values())
         return any(map(str.isalnum, self.text(source)))
+
+    def with_terms(self, terms: bytes) -> "Evidence":
+        """The default method then reads these, and none of the fields."""
+        self.derived[self.TERMS] = terms
+        return self
 
     def without(self, *fields: str) -> "Evidence":
         blank = Evidence()

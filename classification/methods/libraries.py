@@ -7,8 +7,13 @@ from importlib.metadata import version
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 
 STEMMER, SCIKIT_LEARN = "PyStemmer", "scikit-learn"
+TERMS_VERSION = 1  # of what `default.terms` makes of a paper; stored terms of another are worked out again
 
 installed = cache(version)
+
+
+def terms_version() -> str:
+    return f"{TERMS_VERSION} {installed(STEMMER)}"
 
 
 def versions_for(method: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 from classification.models.decisions import FIRM, Decision, Origin, Verdict
 from classification.models.reports import Report
+from classification.models.terms import PaperTerms
 from classification.models.topics import Membership, Person, Pile, Topic
 from classification.models.trained import Prediction, TrainedModel, TrainingPapers
 
@@ -8,6 +9,7 @@ __all__ = [
     "Decision",
     "Membership",
     "Origin",
+    "PaperTerms",
     "Person",
     "Pile",
     "Prediction",

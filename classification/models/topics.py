@@ -41,7 +41,7 @@ class Topic(models.Model):
         "what is relevant",
         blank=True,
         max_length=5000,
-        help_text="A sentence or two. Papers are ranked by likeness to it until there are decisions of both kinds.",
+        help_text="A sentence or two. The ranking starts from it, and leans on it less as decisions grow.",
     )
     team = models.ManyToManyField(
         settings.AUTH_USER_MODEL, blank=True, related_name="topics", help_text="Admins see every topic."

@@ -10,7 +10,6 @@ from classification.methods.evidence import SOURCE_NAMES
 from classification.models.topics import Membership, Topic
 from documents.storage import StoredName
 
-LIKENESS = "likeness"  # the method of a topic that has nothing to learn from yet
 SCORE_STEPS = 2**40
 TIE_BITS = 20
 
@@ -59,7 +58,8 @@ class TrainedModel(models.Model):
 
     @property
     def is_likeness(self) -> bool:
-        return self.method == LIKENESS
+        """It was fitted without decisions of both kinds, so its scores are only an order."""
+        return self.cutoff is None and self.state in (self.State.READY, self.State.BROKEN)
 
     @property
     def recipe(self) -> Recipe:
@@ -67,7 +67,7 @@ class TrainedModel(models.Model):
 
     @property
     def title(self) -> str:
-        return "Likeness to the description" if self.is_likeness else self.recipe.title
+        return "Likeness to the description and examples" if self.is_likeness else self.recipe.title
 
     def shown(self, own_scores: Any) -> Any:
         from classification.methods.calibration import Calibration

@@ -5,27 +5,25 @@ So the job can be killed anywhere, and whatever changes while it runs is put rig
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from functools import partial
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from classification.lifecycle import model_files
-from classification.lifecycle.examples import evidence_by_id
-from classification.methods.evidence import Evidence
-from classification.methods.likeness import likeness
+from classification.methods.catalog import DEFAULT_METHOD
 from classification.models import Prediction, Topic, TrainedModel
-from classification.models.trained import LIKENESS, sort_key_for
+from classification.ranking import predictions
+from classification.ranking.papers import evidence_for, forget_terms, stored_terms
 from classification.signals import papers_scored
 from jobs.chunks import chunks
 from jobs.models import Priority, Queue
 from jobs.registry import job, report_progress
 
-Scorer = Callable[[Sequence[Evidence]], Iterable[float]]
+Scorer = Callable[[list[int]], dict[int, float]]  # by paper
 
+SCORED_AT_A_TIME = 1000
 BUSY_FOR = timedelta(seconds=1)  # longer than a transaction keeps a paper locked
 
 
@@ -40,6 +38,7 @@ def is_up_to_date(topic: Topic) -> bool:
 
 def mark_changed(paper_ids: Sequence[int]) -> set[int]:
     """Gives the topics that hold these papers, which must be locked."""
+    forget_terms(paper_ids)
     changed = dict(Prediction.objects.filter(membership__paper__in=paper_ids).values_list("pk", "topic"))
     for some in chunks(changed):
         Prediction.objects.filter(pk__in=some).update(unseen_changes=F("unseen_changes") + 1)
@@ -51,80 +50,60 @@ def locked_topic(topic_id: int) -> Topic:
     return Topic.objects.select_for_update(no_key=True).get(pk=topic_id)
 
 
-def likeness_model(topic: Topic) -> TrainedModel | None:
-    if not topic.description.strip():
-        return None
-    return topic.trained_models.get_or_create(method=LIKENESS, options={"description": topic.description})[0]
-
-
 def topic_name(topic_id: int) -> str:
     return Topic.objects.get(pk=topic_id).name
 
 
 @job(Queue.RANKING, warm_up=model_files.warm_up, subject=topic_name)
 def rescore(topic_id: int) -> None:
-    model = _model_in_use(topic_id)
+    from classification.lifecycle import refitting  # which leads back here, with a new model
+
+    topic = Topic.objects.select_related("model").get(pk=topic_id)
+    if not refitting.learned_model(topic):
+        refitting.rank_by_likeness(topic)  # `add` leaves a new topic ranked, though it does not train
+        topic.refresh_from_db()
+    model = topic.model
     try:
         scorer = _scorer(model)
     except model_files.BrokenModel as error:
-        from classification.lifecycle.refitting import flag_broken  # refitting leads back here, with a new model
-
-        flag_broken(model, str(error))
+        refitting.flag_broken(model, str(error))
+        if model.method == DEFAULT_METHOD:  # at once, since new papers get no score meanwhile
+            refitting.refit(topic_id)
         return
-    stale = Prediction.objects.filter(topic=topic_id).exclude(model=model, unseen_changes=0)
-    # The head of the queue comes first, since that is where curators are reading.
-    ids, done = list(stale.order_by("sort_key").values_list("pk", flat=True)), 0
-    for some in chunks(ids):
-        report_progress(f"Scored {done:,} of {len(ids):,} papers")
+    stale, done = predictions.stale(topic_id, model), 0
+    papers_arrived = stale.filter(model=None).exists()
+    for rows, can_wait in _in_turn(stale):
+        report_progress(f"Scored {done:,} papers")
         if not Topic.objects.filter(pk=topic_id, model=model).exists():
             return  # whoever changed the model has asked for new scores
-        _score(some, model, scorer)
-        done += len(some)
+        if not predictions.write(topic_id, model, rows, scorer([row.paper for row in rows])):
+            rescore.enqueue(topic_id, delay=BUSY_FOR)
+        done += len(rows)
+        if can_wait and refitting.refit_quickly.jobs(topic_id).due().exists() and stale.exists():
+            rescore.enqueue(topic_id, priority=Priority.BULK)  # after the refit, which a curator is waiting for
+            break
+    else:
+        papers_scored.send(Topic, topic_id=topic_id)
     with transaction.atomic():
         model_files.forget_superseded(locked_topic(topic_id))
-        papers_scored.send(Topic, topic_id=topic_id)
+    if model and papers_arrived:
+        refitting.refit_if_young(model)
 
 
-@transaction.atomic
-def _model_in_use(topic_id: int) -> TrainedModel | None:
-    topic = locked_topic(topic_id)
-    if topic.model is None or topic.model.is_likeness:
-        topic.model = likeness_model(topic)
-        topic.save(update_fields=["model"])
-    return topic.model
+def _in_turn(stale: QuerySet[Prediction]) -> Iterator[tuple[list[predictions.Stale], bool]]:
+    """Chunks, each with whether the rest can wait. The head comes first, since that is where curators are reading."""
+    for choose in (predictions.head_of, predictions.new_or_changed, predictions.oldest_first):
+        for rows in chunks(choose(stale), SCORED_AT_A_TIME):
+            yield rows, choose is predictions.oldest_first
 
 
 def _scorer(model: TrainedModel | None) -> Scorer:
-    if model is None:
-        return lambda papers: [math.nan] * len(papers)
-    if model.is_likeness:
-        return partial(likeness, model.options["description"])
+    if model is None:  # their terms are stored all the same, so that the first model finds them ready
+        return lambda paper_ids: dict.fromkeys(stored_terms(paper_ids), math.nan)
     trained = model_files.load(model.content)
-    return lambda papers: model.shown(trained.score(papers))
 
+    def score(paper_ids: list[int]) -> dict[int, float]:
+        evidence = evidence_for(model.method, paper_ids)
+        return dict(zip(evidence, model.shown(trained.score(list(evidence.values()))).tolist(), strict=True))
 
-def _score(ids: list[int], model: TrainedModel | None, scorer: Scorer) -> None:
-    predictions = Prediction.objects.filter(pk__in=ids)
-    # Read before the papers are: a change that comes in between is then still unseen at the end.
-    before = list(predictions.values_list("pk", "topic", "membership__paper", "unseen_changes"))
-    evidence = evidence_by_id(paper_id for _, _, paper_id, _ in before)
-    found = zip(evidence, scorer(list(evidence.values())), strict=True)
-    scores = {paper_id: float(score) for paper_id, score in found if not math.isnan(score)}
-    scored, by_changes = [], defaultdict(list)
-    for pk, topic_id, paper_id, changes in before:
-        score = scores.get(paper_id)
-        scored.append(Prediction(pk=pk, topic_id=topic_id, model=model, score=score, sort_key=sort_key_for(score, pk)))
-        by_changes[changes].append(pk)
-    with transaction.atomic():
-        # Waiting for whoever is changing a paper, with the others' rows locked, could deadlock.
-        free = set(predictions.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-        for topic_id in {one.topic_id for one in scored if one.pk not in free}:
-            rescore.enqueue(topic_id, delay=BUSY_FOR)
-        scored = [one for one in scored if one.pk in free]
-        Prediction.objects.bulk_create(  # several times faster than bulk_update
-            scored, update_conflicts=True, unique_fields=["membership"], update_fields=["model", "score", "sort_key"]
-        )
-        for changes in by_changes.keys() - {0}:
-            Prediction.objects.filter(pk__in=free & set(by_changes[changes]), unseen_changes=changes).update(
-                unseen_changes=0
-            )
+    return score

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -15,7 +14,6 @@ from classification.lifecycle.examples import count_decisions
 from classification.lifecycle.refitting import is_refitting, learned_model
 from classification.methods.errors import TrainingError
 from classification.models import Report, Topic, TrainedModel, TrainingPapers
-from classification.models.trained import LIKENESS
 from classification.ranking.scoring import is_up_to_date
 from classification.reports.comparison import comparison
 from classification.reports.running import make_report
@@ -33,7 +31,7 @@ def models(request: HttpRequest, topic: Topic) -> HttpResponse:
             return redirect("model", topic.pk, training.request_training(topic, form.recipe(), request.user.pk).pk)
         except TrainingError as error:
             form.add_error(None, str(error))
-    others = topic.trained_models.exclude(Q(pk=topic.model_id) | Q(method=LIKENESS))
+    others = topic.trained_models.exclude(pk=topic.model_id).exclude(cutoff=None, state=TrainedModel.State.READY)
     context = {
         "topic": topic,
         "model": learned_model(topic),
@@ -110,7 +108,7 @@ def delete(request: HttpRequest, topic: Topic, model_id: int) -> HttpResponse:
 
 
 def _model(topic: Topic, model_id: int) -> TrainedModel:
-    return get_object_or_404(topic.trained_models.exclude(method=LIKENESS), pk=model_id)
+    return get_object_or_404(topic.trained_models, pk=model_id)
 
 
 @contextmanager

@@ -211,5 +211,6 @@ def valid_filter(request: HttpRequest, topic: Topic) -> PaperFilter:
 
 def on_side(papers: Papers, topic: Topic, side: str) -> Papers:
     """A paper without a score counts as above the cut-off: nothing says that it may be skipped."""
-    below = Q(score__lt=topic.cutoff or 0)
-    return papers.filter(below if side == "below" else Q(score__gte=topic.cutoff or 0) | Q(score=None))
+    # An earlier model's score says nothing against this one's cut-off.
+    below = Q(score__lt=topic.cutoff or 0, score__isnull=False, prediction__model=topic.model_id)
+    return papers.filter(below) if side == "below" else papers.filter(~below | Q(score=None))

@@ -52,7 +52,8 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     for row in found:
         row.signature, row.holder, row.is_set_aside = signed.get(row.pk), holders.get(row.pk), row.pk in aside
     cutoff = (topic.cutoff or 0) if topic.reads_by_cutoff and not request.GET.get("sort") else 0
-    for upper, lower in pairwise(found):
+    current = set(shown.filter(prediction__model=topic.model_id).values_list("pk", flat=True)) if cutoff else set()
+    for upper, lower in pairwise(row for row in found if row.pk in current):  # other models' scores do not compare
         lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
     return found
 

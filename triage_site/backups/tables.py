@@ -13,7 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from jobs.chunks import chunks
 
 # Logins and heartbeats belong to one running site; Django fills its own tables when it migrates.
-LEFT_OUT = {"auth", "axes", "contenttypes", "sessions", "jobs.worker"}
+LEFT_OUT = {"auth", "axes", "contenttypes", "sessions", "jobs.worker", "classification.paperterms"}
 WRITTEN_AS_TEXT = (models.BinaryField, models.DateField, models.DurationField, models.TimeField, models.UUIDField)
 VALUES_A_STATEMENT = 20_000  # SQLite takes at most 32,766
 

@@ -26,7 +26,7 @@ SELF_FULFILLING = ("recall_at_cutoff",)
 
 
 class Command(DatabaseCommand):
-    help = "Train a model on a topic's decisions, and evaluate it."
+    help = "Train a model on a topic's description and decisions, and evaluate it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--topic", required=True, help="the topic's name")
@@ -64,6 +64,9 @@ class Command(DatabaseCommand):
         )
         if model.unscored_share:
             self.stdout.write(f"It cannot score about {model.unscored_share:.1%} of the undecided papers.")
+        if model.is_likeness:
+            self.stdout.write("Its scores are only an order. A cut-off needs relevant and irrelevant papers.")
+            return
         if not model.metrics:
             self.stdout.write("Cross-validation needs two papers of each kind.")
             return

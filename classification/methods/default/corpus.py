@@ -73,7 +73,9 @@ class Corpus:
 
     def keys(self, part: str) -> np.ndarray:
         """By these a refit knows the papers that the last one learned from, unless that part has changed since."""
-        return np.array([crc32(piece) | len(piece) << 32 for piece in self._pieces(part)], np.int64)
+        # Many papers have the same panel types, so the abstract tells them apart.
+        pieces = zip(self._pieces(part), self._pieces(ABSTRACT), strict=True)
+        return np.array([crc32(piece) << 31 ^ crc32(abstract) for piece, abstract in pieces], np.int64)
 
     def _pieces(self, part: str) -> list[bytes]:
         starts = (KIND_COUNT + self.sizes[:, : KINDS_OF[part].start].sum(axis=1)) * BYTES_A_NUMBER

@@ -11,7 +11,7 @@ COSTS = np.array([0.3, 0.6])
 # With few papers the class ratios of terms are noise, so their share grows with the rarer class.
 FULL_BAYES_SHARE, PAPERS_FOR_HALF = 0.6, 100
 LEAST_BAYES_SHARE = 0.01  # less changes no ranking
-TOLERANCE = 0.03  # of the error at the start; the ranking has settled well before
+TOLERANCE = 0.03  # of the error at the start, or of no weights at all; the ranking has settled well before
 
 
 def fit_ridge(rows: csr_array, labels: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -27,7 +27,8 @@ def fit_ridge(rows: csr_array, labels: np.ndarray, start: np.ndarray) -> tuple[n
 
     system = LinearOperator((len(labels), len(labels)), fitted, dtype=float)
     error = 2.0 * labels - 1 - fitted(start)
-    duals = start + cg(system, error, rtol=TOLERANCE, M=diags_array(1 / (1 + slack)))[0]
+    enough = TOLERANCE * min(np.linalg.norm(error), np.sqrt(len(labels)))
+    duals = start + cg(system, error, rtol=0, atol=enough, M=diags_array(1 / (1 + slack)))[0]
     return weights(duals), duals
 
 

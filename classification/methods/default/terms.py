@@ -67,7 +67,7 @@ COLUMN_STARTS = {part: [0, *accumulate(2**kind.bits for kind in kinds)] for part
 
 
 def terms_of(paper: Evidence) -> bytes:
-    """Raise TERMS_VERSION whenever this would give other bytes for the same paper."""
+    """Raise TERMS_VERSION and the storage's FORMAT whenever this would give other bytes for the same paper."""
     if not paper.derived.get(Evidence.TERMS):
         sizes, entries = zip(*(_counted(paper, part) for part in PARTS), strict=True)
         paper.derived[Evidence.TERMS] = np.concatenate([*sizes, *entries], dtype="<u4", casting="unsafe").tobytes()

@@ -43,6 +43,7 @@ BELONGINGS: dict[str, Belonging] = {
     "figure": Stays("documents.Figure.paper", "It follows its file, and one set of imported captions is enough"),
     "membership": Stays("classification.Membership.paper", "It moves, or is joined to the kept paper's"),
     "rule match": Stays("rules.RuleMatch.paper", "Both papers are matched again"),
+    "terms": Stays("classification.PaperTerms.paper", "They are worked out again"),
     "abandoned": Stays("identity.Abandoned.paper", "It is worked out again"),
     "original": Stays("identity.Original.paper", "It names the paper that a file was given to"),
     "merge": Stays("intake.Merge.kept", "It is history"),

@@ -7,11 +7,11 @@ import pytest
 from django.db import connection, transaction
 
 from classification.lifecycle import model_files
-from classification.lifecycle.examples import evidence_of
 from classification.lifecycle.promoting import promote, roll_back
 from classification.lifecycle.recipe import Recipe
 from classification.lifecycle.training import request_training
 from classification.models import Prediction, Topic
+from classification.ranking.papers import evidence_of
 from classification.topics.deciding import decide
 from documents.models import Paper
 from documents.signals import papers_changed

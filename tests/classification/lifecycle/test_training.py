@@ -10,8 +10,7 @@ from classification.lifecycle.training import delete_model, request_training, tr
 from classification.methods.catalog import METHODS
 from classification.methods.errors import TrainingError
 from classification.models import TrainedModel
-from classification.ranking import scoring
-from jobs.chunks import chunks
+from classification.ranking import predictions, scoring
 from jobs.running import cancel, retry
 from tests.classification.labelling import add_decided, models_named, score_of, settle
 from tests.factories import add_figure, add_paper
@@ -53,15 +52,15 @@ def test_another_recipe_is_compared_then_promoted_refitted_and_rolled_back(topic
 
 
 def test_a_promotion_in_mid_rescore_leaves_no_old_score(topic, default_model, monkeypatch):
-    rival, score = trained(topic, "nb"), scoring._score
+    rival, score = trained(topic, "nb"), predictions.write
 
-    def score_and_roll_back(ids, model, scorer):
+    def score_and_roll_back(topic_id, model, *rest):
         if model == rival:
             roll_back(topic)
-        score(ids, model, scorer)
+        return score(topic_id, model, *rest)
 
-    monkeypatch.setattr(scoring, "chunks", lambda ids: chunks(ids, 5))
-    monkeypatch.setattr(scoring, "_score", score_and_roll_back)
+    monkeypatch.setattr(scoring, "SCORED_AT_A_TIME", 5)
+    monkeypatch.setattr(predictions, "write", score_and_roll_back)
     promote(rival)
     assert settle(topic) == default_model
     assert models_named(topic) == {default_model.pk}
@@ -91,7 +90,7 @@ def test_a_paper_that_the_method_cannot_read_has_no_score(topic):
 def test_what_cannot_be_done_gets_a_plain_message(topic):
     add_decided(topic, 2, 0)
     with pytest.raises(TrainingError, match="2 papers are relevant and 0 irrelevant"):
-        request_training(topic, Recipe.of(), None)
+        request_training(topic, Recipe.of("nb"), None)
     with pytest.raises(Refused, match="no trained model"):
         set_pinned(topic, True)
     add_decided(topic, 0, 2)
@@ -140,7 +139,7 @@ def test_the_command_promotes_a_first_model_and_no_other_unasked(topic):
 
 def test_the_command_fails_with_the_cause(topic):
     with pytest.raises(CommandError, match="nothing to learn from"):
-        run_train()
+        run_train("--method", "nb")
     with pytest.raises(CommandError, match="There are: “Mouse development”"):
         run_train("--topic", "Rat")
     add_decided(topic, 2, 2)

@@ -111,7 +111,7 @@ def test_web_processes_load_and_explain_without_torch_or_gensim(tmp_path):
     (tmp_path / "model").write_bytes(storage.dumps(train("hrnn", PAPERS[::8], LABELS[::8])))
     script = """if True:
         import sys
-        import classification.methods.catalog, classification.methods.likeness
+        import classification.methods.catalog, classification.methods.libraries
         assert not {"numpy", "sklearn"} & set(sys.modules)
         from classification.methods import evidence, storage
         storage.loads(open(sys.argv[1], "rb").read()).explain(evidence.Evidence(title="Limb"))

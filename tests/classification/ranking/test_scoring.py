@@ -1,13 +1,14 @@
 import pytest
+from django.core.management import CommandError, call_command
 
-from classification.lifecycle.refitting import ask_for_refit
+from classification.lifecycle.refitting import ask_for_refit, refit
 from classification.models import Prediction, Topic
-from classification.ranking import scoring
+from classification.ranking import predictions, scoring
 from classification.ranking.scoring import ask_for_scores
 from classification.tasks import check_scores
+from classification.topics.deciding import decide
 from documents.models import Paper
 from documents.signals import papers_changed
-from jobs.chunks import chunks
 from jobs.models import Job, Queue
 from jobs.running import cancel, run_next, work_off, work_until
 from tests.classification.labelling import add_decided, models_named, score_of, settle
@@ -34,17 +35,17 @@ def interrupt(monkeypatch):
     """interrupt(action, at) runs the action once, just after the papers of chunk number `at` have been read."""
 
     def arrange(action, at=1):
-        read, calls = scoring.evidence_by_id, []
+        read, calls = scoring.evidence_for, []
 
-        def reading(ids):
-            evidence = read(ids)
+        def reading(method, ids):
+            evidence = read(method, ids)
             calls.append(ids)
             if len(calls) == at:
                 action()
             return evidence
 
-        monkeypatch.setattr(scoring, "evidence_by_id", reading)
-        monkeypatch.setattr(scoring, "chunks", lambda ids: chunks(ids, 2))
+        monkeypatch.setattr(scoring, "evidence_for", reading)
+        monkeypatch.setattr(scoring, "SCORED_AT_A_TIME", 2)
 
     return arrange
 
@@ -54,7 +55,7 @@ def test_a_new_topic_is_ranked_by_its_description(topic):
     assert not scoring.is_up_to_date(topic)
     model = settle(topic)
     assert scoring.is_up_to_date(topic)
-    assert (model.method, topic.cutoff, models_named(topic)) == ("likeness", None, {model.pk})
+    assert (model.is_likeness, topic.cutoff, models_named(topic)) == (True, None, {model.pk})
     assert list(Prediction.objects.order_by("sort_key").values_list("pk", flat=True)) == [like.pk, unlike.pk]
 
 
@@ -92,11 +93,11 @@ def test_waiting_for_scores_does_not_train(topic):
 
 
 def test_a_paper_that_changes_while_it_is_scored_is_scored_again(topic, interrupt):
-    (paper,) = add_papers(topic, 1, False)
+    paper, other = add_papers(topic, 2, False)
     edit(paper, year=2020)
     interrupt(lambda: edit(paper, abstract=topic.description))
     settle(topic)
-    assert score_of(paper) > 0.3
+    assert score_of(paper) > score_of(other) + 0.1
 
 
 def test_a_paper_that_arrives_during_a_rescore_is_scored(topic, interrupt):
@@ -126,3 +127,66 @@ def test_cancelled_scoring_is_made_up_for(topic):
     check_scores.enqueue()
     work_off()
     assert score_of(paper) is not None
+
+
+def test_add_with_a_description_and_train_with_only_relevant_papers_leave_a_topic_ranked(db, tmp_path, capsys):
+    path = tmp_path / "papers.csv"
+    path.write_text(f"title,label\n{some_text(False, 1)},\n{some_text(True, 2)},\n")
+    call_command("add", str(path), "--topic=New")
+    with pytest.raises(CommandError, match="Describe what is relevant"):
+        call_command("train", topic="New")
+    call_command("add", str(path), "--topic=New", "--description=Trials of insulin in patients")
+    topic = Topic.objects.get()
+    trial, embryo = topic.papers.order_by("paper")
+    assert score_of(trial) > score_of(embryo)
+
+    call_command("add", str(path), "--topic=New", "--description=")
+    topic.refresh_from_db()
+    decide(topic, {paper.pk: "relevant" for paper in add_papers(topic, 2, True)}, None)
+    call_command("train", topic="New")
+    assert "only an order" in capsys.readouterr().out
+    assert score_of(trial) < score_of(embryo)
+    assert settle(topic).is_likeness and topic.trained_models.count() == 1
+
+
+def test_a_young_model_is_fitted_again_when_the_topic_has_grown(topic):
+    add_decided(topic, 2, 2)
+    first = settle(topic)
+    add_papers(topic, 4, True)
+    assert settle(topic).pk > first.pk
+
+
+def test_the_head_is_scored_first_and_the_tail_gives_way_to_the_next_refit(topic, monkeypatch):
+    add_decided(topic, 3, 3)
+    best, rest = add_papers(topic, 2, True), add_papers(topic, 6, False)
+    settle(topic)
+    monkeypatch.setattr(predictions, "HEAD", 2)
+    monkeypatch.setattr(scoring, "SCORED_AT_A_TIME", 2)
+    decide(topic, {rest[0].pk: "irrelevant"}, None)
+    refit(topic.pk)
+    decide(topic, {rest[1].pk: "irrelevant"}, None)
+    scoring.rescore(topic.pk)
+    topic.refresh_from_db()
+    scored = set(topic.model.predictions.values_list("pk", flat=True))
+    assert len(scored) == 4 and {paper.pk for paper in best} < scored
+    assert models_named(topic) != {settle(topic).pk} == models_named(topic)
+
+
+def test_curators_are_told_when_scoring_has_stopped_and_old_scores_meet_no_new_cutoff(topic, client_for):
+    add_decided(topic, 20, 20)
+    add_papers(topic, 2, True), add_papers(topic, 2, False)
+    settle(topic)
+    curator, queue = client_for("curator"), f"/topics/{topic.pk}/queue/"
+
+    def notices():
+        pages = (curator.get(f"/topics/{topic.pk}/{page}/").text for page in ("queue", "review", "dashboard"))
+        return ["Scoring has stopped" in page for page in pages]
+
+    assert notices() == [False] * 3 and 'class="cutoff"' in curator.get(queue).text
+    add_decided(topic, 1, 1)
+    refit(topic.pk)
+    assert notices() == [False] * 3
+    Job.objects.unfinished().update(run_after="2000-01-01T00:00Z")
+    assert notices() == [True] * 3 and 'class="cutoff"' not in curator.get(queue).text
+    cancel(Job.objects.all())
+    assert notices() == [True] * 3

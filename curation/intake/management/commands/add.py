@@ -10,17 +10,19 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from classification.management.topics import create_if_new, topic_to_change
-from classification.models.topics import folded
+from classification.models.topics import Topic, folded
 from classification.ranking.scoring import is_up_to_date
 from curation.intake.imports import report
 from curation.intake.imports.importing import Intake, create_imports, name_for
 from curation.intake.imports.labelling import REPLACES_IMPORT
 from curation.intake.models import Import, Status
+from curation.topics import update_topic
 from documents.fetching.tasks import start_lookups
 from documents.sources.archives import files_under
 from documents.sources.dates import DATE_ORDERS
 from documents.sources.identifiers import find_identifiers
 from documents.sources.labels import DECISIONS, decision_for
+from documents.sources.records import tidy
 from documents.sources.sheets.labelling import NO_LABEL, meanings_from
 from jobs.command import DatabaseCommand
 from jobs.models import Queue
@@ -36,6 +38,12 @@ def label(word: str) -> str:
     if not (decision := decision_for(word)):
         raise ArgumentTypeError(f"“{word}” is no label: use relevant, irrelevant or maybe")
     return decision
+
+
+def description(text: str) -> str:
+    if len(text) > (longest := Topic._meta.get_field("description").max_length or 0):
+        raise ArgumentTypeError(f"a description has at most {longest:,} characters")
+    return tidy(text)
 
 
 class Command(DatabaseCommand):
@@ -57,6 +65,7 @@ class Command(DatabaseCommand):
             default=[],
             help="the heading of a sheet's label column, or “none”; with several topics, one for each in turn",
         )
+        parser.add_argument("--description", type=description, help="what is relevant; it replaces the topic's own")
         parser.add_argument("--label", type=label, help="the decision for papers that come without one")
         for decision in DECISIONS:
             parser.add_argument(
@@ -84,9 +93,13 @@ class Command(DatabaseCommand):
             raise CommandError("Give one --label-column for each --topic, in the same order.")
         if len({tuple(folded(name)) for name in topic}) < len(topic):
             raise CommandError("Name each topic once.")
+        if options["description"] is not None and len(topic) > 1:
+            raise CommandError("--description is for one --topic at a time.")
         for name in topic:
             create_if_new(name)
         first, *others = map(topic_to_change, topic)
+        if options["description"] is not None:
+            update_topic(first, {"description": options["description"]})
         imports = create_imports(first, others, name=name_for(sources), label=label or "")
         columns = label_column or ["", *(NO_LABEL for _ in others)]
         intakes = [
