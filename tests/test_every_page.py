@@ -24,7 +24,7 @@ from tests.triage_site.test_permissions import topic, urls  # noqa: F401 - a top
 pytestmark = pytest.mark.django_db(transaction=True)
 
 NOT_PAGES = re.compile(r"^/files/|/export/|\.csv$|\.jpg$|^/api/.")
-VIEWS_OF_A_PAGE = {"with", "like", "sample", "side"}
+VIEWS_OF_A_PAGE = {"with", "like", "side"}
 LONG = " with Gt(ROSA)26Sor<tm14(CAG-tdTomato)Hze>/Tg(Prrx1-cre)1Cjt and phosphatidylinositol-3,4,5-trisphosphate" * 2
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 
 from classification.lifecycle import model_files
-from classification.lifecycle.cutoffs import calibrate
+from classification.lifecycle.cutoffs import calibrate, track_record
 from classification.lifecycle.examples import Examples
 from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.evidence import FIGURES, Evidence
@@ -34,25 +34,24 @@ def fit(model: TrainedModel, examples: Examples) -> None:
     from classification.methods.training import train
 
     started, topic = time.monotonic(), model.topic
-    undecided, undecided_count = _undecided(topic, model.method)
+    undecided, came_up = _undecided(topic, model.method), track_record(topic, model.method, examples.decisions)
     model.fingerprint = fingerprint(topic, examples)
     trained = train(
         model.method,
         examples.papers,
         examples.labels,
-        examples.origins,
+        came_up,
         topic.target_recall,
         model.recipe.all_options,
         progress=lambda _share, step: report_progress(step),
         undecided=undecided,
-        undecided_count=undecided_count,
         description=topic.description,
         last=_last_trained(topic, model.method),
     )
     model.content = model_files.save(trained)
     model.state, model.problem = TrainedModel.State.READY, ""
     if not trained.is_only_an_order:
-        calibrate(model, dict(zip(examples.paper_ids, trained.out_of_fold, strict=True)))
+        calibrate(model, came_up.with_unseen(trained.out_of_fold))
     model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
     model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
     model.unscored_share = _unscored_share(trained, undecided)
@@ -80,11 +79,11 @@ def _last_trained(topic: Topic, method: str) -> "Trained | None":
     return None
 
 
-def _undecided(topic: Topic, method: str) -> tuple[Sequence[Evidence], int]:
-    """A random sample, and how many there are in all."""
+def _undecided(topic: Topic, method: str) -> Sequence[Evidence]:
+    """A random sample."""
     undecided = topic.papers.filter(decision="")
     sample = undecided.order_by("lottery").values_list("paper", flat=True)[:UNDECIDED_SAMPLE]
-    return list(evidence_for(method, sorted(sample)).values()), undecided.count()
+    return list(evidence_for(method, sorted(sample)).values())
 
 
 def _unscored_share(trained: "Trained", undecided: Sequence[Evidence]) -> float:

@@ -9,7 +9,6 @@ from classification.methods.evidence import ABSTRACT, CAPTIONS, FIGURES
 
 DEFAULT_METHOD = "default"
 DEFAULT_TARGET_RECALL = 0.95
-RANKED, SAMPLED, IMPORTED, BULK = ORIGINS = ("ranked", "sampled", "imported", "bulk")
 
 CROSS_VALIDATION, HALF_AND_HALF, PAST_TO_RECENT = "cross_validation", "half_and_half", "past_to_recent"
 PROTOCOLS = {

@@ -8,20 +8,13 @@ import numpy as np
 
 from classification.methods.blend import Progress, no_progress
 from classification.methods.building import Estimator, build
-from classification.methods.catalog import (
-    DEFAULT_METHOD,
-    DEFAULT_TARGET_RECALL,
-    IMPORTED,
-    METHODS,
-    ORIGINS,
-    resolve_options,
-)
-from classification.methods.cutoff import choose_cutoff, decision_weights
+from classification.methods.catalog import DEFAULT_METHOD, DEFAULT_TARGET_RECALL, METHODS, resolve_options
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation.metrics import measure
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 from classification.methods.expert import Contribution, rarer_class_size, spread_sample
 from classification.methods.libraries import versions_for
+from classification.methods.track_record import TrackRecord
 from classification.methods.words import STOP_WORDS
 
 EXPLAINED_EACH_WAY = 10  # parts for and against, of each kind and source
@@ -77,39 +70,33 @@ def train(
     method: str,
     papers: Sequence[Evidence],
     labels: Sequence[int] | np.ndarray,
-    origins: Sequence[str] | None = None,
+    record: TrackRecord | None = None,
     target_recall: float = DEFAULT_TARGET_RECALL,
     options: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
     undecided: Sequence[Evidence] = (),
-    undecided_count: int | None = None,
     description: str = "",
     last: Trained | None = None,
 ) -> Trained:
-    """Labels are 1 or 0, and origins say how each paper came up for its decision (imported, unless given).
+    """Labels are 1 or 0, and the `record` says how each paper came up for its decision (imported, unless given).
 
-    The topic's `undecided` papers show how common each word is, and how many papers a sampled one stands for. If
-    they are only a sample, `undecided_count` says of how many. A refit is quicker for knowing the topic's `last` model.
+    The topic's `undecided` papers show how common each word is. A refit is quicker for knowing its `last` model.
     """
     options = resolve_options(method, options)
     labels = checked_labels(papers, labels, both_kinds=method != DEFAULT_METHOD)
-    came_up = np.array([IMPORTED] * len(papers) if origins is None else origins)
-    if len(came_up) != len(papers) or not np.isin(came_up, ORIGINS).all():
-        raise TrainingError(f"Each paper needs one origin: {', '.join(ORIGINS)}.")
     if not 0 < target_recall <= 1:
         raise TrainingError("The target recall must be above 0 and at most 1.")
     estimator = build(method, options, papers, labels, description, last.estimator if last else None)
     estimator.fit(papers, labels, spread_sample(undecided), progress)
-    scores, relevant = estimator.out_of_fold_, labels == 1
-    weights = decision_weights(came_up, undecided_count or len(undecided))
-    cutoff = choose_cutoff(scores[relevant], weights[relevant], target_recall)
+    record = (record or TrackRecord.of_history(labels)).with_unseen(estimator.out_of_fold_)
+    cutoff = record.cutoff(target_recall)
     return Trained(
         method=method,
         options=options,
         estimator=estimator,
         target_recall=target_recall,
         cutoff=cutoff,
-        metrics=measure(labels, scores, cutoff),
+        metrics=measure(labels, record.unseen, cutoff, record.chance),
         versions=versions_for(method),
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from classification.lifecycle.cutoffs import track_record
 from classification.lifecycle.examples import Examples, examples_from, firm_decisions
 from classification.lifecycle.recipe import Recipe
 from classification.methods.blend import LIKELY
@@ -16,12 +17,12 @@ from classification.methods.evaluation.distinguishing import figure_word_statist
 from classification.methods.evaluation.protocols import Fold, make_folds
 from classification.methods.evaluation.significance import compare
 from classification.methods.evidence import ABSTRACT, CAPTIONS
-from classification.models import Origin, Report
+from classification.methods.track_record import TrackRecord
+from classification.models import Report, Topic
 from documents.models import Figure
 from jobs.registry import report_progress
 
 PREVALENCES = (0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.2, 0.35, 0.5)
-ENOUGH_SAMPLED = 5  # relevant papers; fewer would put the prevalence out by more than half
 MOST_PAPERS_FOR_TERMS = 3000  # of each kind: every pair of words is counted, in memory
 TERMS_EACH_WAY = 100
 ILLUSTRATED_WORDS, EXAMPLES_OF_A_WORD = 25, 3
@@ -29,13 +30,16 @@ PAPERS_SEARCHED_FOR_EXAMPLES = 50
 
 
 def measure(report: Report) -> dict[str, Any]:
-    examples = examples_from(firm_decisions(report.topic))
+    topic = report.topic
+    examples = examples_from(firm_decisions(topic))
     folds = make_folds(report.protocol, examples.papers, examples.labels, report.folds, report.rounds)
-    prevalence, basis = _prevalence(report, examples)
+    records = {recipe.method: track_record(topic, recipe.method, examples.decisions) for recipe in report.recipes}
+    weights = 1 / records[report.recipes[0].method].chance
+    prevalence, basis = _prevalence(report, examples, weights)
     assessed, refused = [], []
     for recipe in report.recipes:
         try:
-            assessed.append((recipe, _assess(recipe, examples, folds, report.topic.target_recall)))
+            assessed.append((recipe, _assess(recipe, examples, folds, records[recipe.method], topic.target_recall)))
         except TrainingError as error:
             refused.append({"title": recipe.title, "problem": str(error)})
     if not assessed:
@@ -47,12 +51,13 @@ def measure(report: Report) -> dict[str, Any]:
         "irrelevant": examples.labels.count(0),
         "origins": Counter(examples.origins),
         "test_parts": len(folds),
-        "target_recall": report.topic.target_recall,
+        "target_recall": topic.target_recall,
+        "in_use": _in_use(topic, assessed, examples, prevalence, weights),
         "prevalence": prevalence,
         "prevalence_basis": basis,
         "methods": [
             {"title": recipe.title, "against_first": _against(found, baseline)}
-            | _summary(found, examples, folds, prevalence)
+            | _summary(found, examples, folds, prevalence, weights)
             for recipe, found in assessed
         ],
         "refused": refused,
@@ -61,13 +66,15 @@ def measure(report: Report) -> dict[str, Any]:
     }
 
 
-def _assess(recipe: Recipe, examples: Examples, folds: list[Fold], target_recall: float) -> Assessment:
+def _assess(
+    recipe: Recipe, examples: Examples, folds: list[Fold], record: TrackRecord, target_recall: float
+) -> Assessment:
     return assess(
         recipe.method,
         examples.papers,
         examples.labels,
         folds,
-        examples.origins,
+        record,
         target_recall,
         recipe.all_options,
         progress=lambda _share, step: report_progress(f"{recipe.title}: {step}"),
@@ -79,18 +86,28 @@ def _against(found: Assessment, baseline: Assessment) -> dict[str, Any] | None:
     return compare(found, baseline) if found is not baseline and ours == theirs else None
 
 
-def _prevalence(report: Report, examples: Examples) -> tuple[float, str]:
+def _prevalence(report: Report, examples: Examples, weights: np.ndarray) -> tuple[float, str]:
     if report.prevalence is not None:
         return report.prevalence, "as given"
-    sampled = [
-        label for label, origin in zip(examples.labels, examples.origins, strict=True) if origin == Origin.SAMPLED
-    ]
-    if ENOUGH_SAMPLED <= sum(sampled) < len(sampled):
-        return sum(sampled) / len(sampled), "as in the random sample"
-    return sum(examples.labels) / len(examples.labels), "as among the decided papers"
+    basis = "as among the decided papers" + (" and those that the audit stands for" if weights.max() > 1 else "")
+    return float(np.average(examples.labels, weights=weights)), basis
 
 
-def _summary(found: Assessment, examples: Examples, folds: list[Fold], prevalence: float) -> dict[str, Any]:
+def _in_use(
+    topic: Topic, assessed: list[tuple[Recipe, Assessment]], examples: Examples, prevalence: float, weights: np.ndarray
+) -> dict[str, Any] | None:
+    """The very cut-off that sorts the topic's papers now, laid on its method's held-out scores."""
+    model = topic.model
+    found = next((found for recipe, found in assessed if model and recipe == model.recipe), None)
+    if not model or not found or (own_cutoff := model.own_score(model.cutoff)) is None:
+        return None
+    point = curves.at_threshold(examples.labels, found["scores"], own_cutoff, prevalence, weights)
+    return {"model": str(model), "cutoff": model.cutoff, "provisional": model.cutoff_is_provisional, **point}
+
+
+def _summary(
+    found: Assessment, examples: Examples, folds: list[Fold], prevalence: float, weights: np.ndarray
+) -> dict[str, Any]:
     labels, scores, ids = examples.labels, found["scores"], examples.paper_ids
     over_cutoff = _over_cutoff(found, folds)
     regions = curves.found_by(labels, found["source_scores"]) if len(found["source_scores"]) > 1 else []
@@ -100,10 +117,10 @@ def _summary(found: Assessment, examples: Examples, folds: list[Fold], prevalenc
         "folds": found["folds"],
         "cutoff": found["cutoff"],
         "unscored": found["unscored"],
-        "curve": curves.threshold_curve(labels, scores, prevalence),
+        "curve": curves.threshold_curve(labels, scores, prevalence, weights),
         "calibration": curves.calibration_curve(labels, scores),
         "expected": [
-            {"prevalence": share, "rule": rule, **curves.at_threshold(labels, values, threshold, share)}
+            {"prevalence": share, "rule": rule, **curves.at_threshold(labels, values, threshold, share, weights)}
             for share in sorted({prevalence, *PREVALENCES})
             for rule, values, threshold in (("cutoff", over_cutoff, 0), ("likely", scores, LIKELY))
         ],

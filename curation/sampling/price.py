@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import F, Min
 from django.utils import timezone
 
-from classification.lifecycle.cutoffs import track_record
+from classification.lifecycle.cutoffs import record_so_far
 from classification.models import Decision, Origin, Topic
 from classification.ranking.second_guessing import unseen_scores
 
@@ -34,7 +34,7 @@ def prices(topic: Topic) -> str:
         return ""
     span = (timezone.now() - recent.aggregate(at=Min("added_at"))["at"]) / WEEK
     per, unit = (len(scores) / min(round(span) + 1, WEEKS), "papers a week") if span >= 1 else (100, "in 100 papers")
-    record, costs = track_record(topic.model, unseen_scores(topic.model)), []
+    record, costs = record_so_far(topic.model, unseen_scores(topic.model)), []
     for target in sorted({*TARGETS, topic.target_recall}):
         low = float(np.mean(np.array(scores, float) < topic.model.shown(record.cutoff(target))))
         costs.append(f"{100 * target:g}%: about {float(f'{per * (1 - low + low * AUDIT_SHARE):.2g}'):,.0f}")

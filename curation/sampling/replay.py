@@ -82,8 +82,10 @@ class Stream:
         unseen = np.full(len(decided), np.nan) if self.learner.is_only_an_order else self.learner.out_of_fold()
         columns = (self.relevant, self.before, self.chance, self.under_cutoff)
         relevant, before, chance, under_cutoff = (column[decided] for column in columns)
-        record = TrackRecord(relevant, before, unseen, chance, under_cutoff, np.ones(len(decided), bool))
-        self.calibration, self.is_backed = record.calibration(), record.is_backed
+        record = TrackRecord(
+            relevant, np.arange(len(decided)), before, unseen, chance, under_cutoff, np.ones(len(decided), bool)
+        )
+        self.calibration, self.is_backed = record.calibration, record.is_backed
         self.cutoff = self.calibration.shown(record.cutoff(TARGET))
         self._score(self.unread)
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from classification.lifecycle.recipe import Recipe
 from classification.models import Origin
+from classification.reports.measuring import measure
 from classification.reports.running import request_report
 from classification.reports.tables import TABLES
 from classification.spreadsheets import safe_cell
@@ -13,7 +14,7 @@ from classification.topics.deciding import decide
 from classification.views.reports import SECTIONS
 from documents.models import Figure, Paper
 from tests.classification.labelling import add_decided, settle
-from tests.factories import add_figure, add_paper, some_text
+from tests.factories import add_figure, add_paper, add_papers, some_text
 
 HOSTILE_TITLE = '=HYPERLINK("x") <b>bold</b>'
 
@@ -83,12 +84,31 @@ def test_each_protocol_parts_the_papers_its_own_way(topic):
     assert test_sizes(protocol="past_to_recent") == [4]
 
 
-def test_prevalence_is_as_given_or_sampled_or_decided(topic):
+def audit_a_low_scorer(topic, verdict):
+    (drawn,) = add_papers(topic, 1, False)
+    decide(topic, {drawn.pk: verdict}, None, Origin.SAMPLED, details={drawn.pk: {"chance": 0.05}})
+
+
+def test_prevalence_is_as_given_or_as_the_decisions_and_the_audit_show(topic):
     add_decided(topic, 6, 6)
     assert reported(topic, "nb").results["prevalence"] == 0.5
-    add_decided(topic, 5, 15, Origin.SAMPLED)
-    assert reported(topic, "nb").results["prevalence"] == 0.25
     assert reported(topic, "nb", prevalence=0.035).results["prevalence"] == 0.035
+    audit_a_low_scorer(topic, "irrelevant")
+    assert reported(topic, "nb").results["prevalence"] == pytest.approx(6 / 32)
+
+
+def test_a_report_measures_the_cutoff_in_use_and_counts_an_audited_miss_for_many(topic):
+    add_decided(topic, 40, 40)
+    model = settle(topic)
+    report = reported(topic, "default")
+    used = report.results["in_use"]
+    assert (used["model"], used["cutoff"]) == (str(model), model.cutoff)
+    assert reported(topic, "nb").results["in_use"] is None
+
+    report.topic.model.cutoff = 0.5
+    assert measure(report)["in_use"]["recall"] == 1
+    audit_a_low_scorer(topic, "relevant")
+    assert measure(report)["in_use"]["recall"] == pytest.approx(40 / 60)
 
 
 def test_a_method_without_its_source_does_not_spoil_the_report(topic):

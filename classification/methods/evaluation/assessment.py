@@ -12,6 +12,7 @@ from classification.methods.evaluation.measures import MEASURES
 from classification.methods.evaluation.metrics import measure
 from classification.methods.evaluation.protocols import Fold
 from classification.methods.evidence import Evidence
+from classification.methods.track_record import TrackRecord
 from classification.methods.training import Trained, checked_labels, train
 
 Scores = list[float | None]  # one for each paper; None where it was not tested or could not be scored
@@ -34,23 +35,24 @@ def assess(
     papers: Sequence[Evidence],
     labels: Sequence[int] | np.ndarray,
     folds: Sequence[Fold],
-    origins: Sequence[str] | None = None,
+    record: TrackRecord | None = None,
     target_recall: float = DEFAULT_TARGET_RECALL,
     options: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
 ) -> Assessment:
     labels = checked_labels(papers, labels)
+    record = record or TrackRecord.of_history(labels)
     scores = np.full(len(papers), np.nan)
     source_scores: dict[str, np.ndarray] = {}
     measured, unscored = [], set()
     for number, fold in enumerate(folds):
         progress(number / len(folds), f"Fold {number + 1} of {len(folds)}")
-        came_up = None if origins is None else [origins[i] for i in fold.train]
-        trained = train(method, [papers[i] for i in fold.train], labels[fold.train], came_up, target_recall, options)
+        learned = [papers[i] for i in fold.train]
+        trained = train(method, learned, labels[fold.train], record[fold.train], target_recall, options)
         tested = [papers[i] for i in fold.test]
         fold_scores = trained.score(tested)
         unscored.update(fold.test[np.isnan(fold_scores)])
-        if metrics := measure(labels[fold.test], fold_scores, trained.cutoff):
+        if metrics := measure(labels[fold.test], fold_scores, trained.cutoff, record.chance[fold.test]):
             sizes = {"train_size": len(fold.train), "test_size": len(fold.test)}
             measured.append(metrics | sizes | {"fold": number, "round": fold.round, "cutoff": trained.cutoff})
         if fold.round == 0:

@@ -13,23 +13,34 @@ Labels = Sequence[int] | np.ndarray
 Scores = Sequence[float | None] | np.ndarray
 
 
-def threshold_curve(labels: Labels, scores: Scores, prevalence: float | None = None) -> dict[str, list[float]]:
+def threshold_curve(
+    labels: Labels, scores: Scores, prevalence: float | None = None, weights: np.ndarray | None = None
+) -> dict[str, list[float]]:
     """For falling thresholds: precision, recall and the share of papers read.
 
     With a `prevalence`, precision and the share read are those to expect where that share of papers is relevant.
     """
-    relevant, values = _scored(labels, scores)
-    thresholds = np.unique(values)[::-1]
+    thresholds = np.unique(_scored(labels, scores)[1])[::-1]
     thresholds = thresholds[np.linspace(0, len(thresholds) - 1, min(len(thresholds), MOST_POINTS), dtype=int)]
-    points = [_rates(relevant, values >= threshold, prevalence) for threshold in thresholds]
+    labels, scores = np.asarray(labels), np.array(scores, float)
+    points = [at_threshold(labels, scores, threshold, prevalence, weights) for threshold in thresholds]
     columns = {name: [point[name] for point in points] for name in ("precision", "recall", "share_read")}
     return {"threshold": thresholds.tolist(), **columns}
 
 
-def at_threshold(labels: Labels, scores: Scores, threshold: float, prevalence: float | None = None) -> dict[str, float]:
-    """One point of that curve."""
-    relevant, values = _scored(labels, scores)
-    return _rates(relevant, values >= threshold, prevalence)
+def at_threshold(
+    labels: Labels, scores: Scores, threshold: float, prevalence: float | None = None, weights: np.ndarray | None = None
+) -> dict[str, float]:
+    """One point of that curve. A paper's weight is how many it stands for."""
+    relevant, values = np.asarray(labels) == 1, np.asarray(scores, float)
+    counts = ~np.isnan(values) * (1.0 if weights is None else weights)
+    if prevalence is None:
+        prevalence = counts @ relevant / max(counts.sum(), 1)
+    read = counts * (values >= threshold)
+    recall, false_alarm_rate = (read @ kind / max(counts @ kind, 1) for kind in (relevant, ~relevant))
+    share_read = prevalence * recall + (1 - prevalence) * false_alarm_rate
+    precision = prevalence * recall / share_read if share_read else 0
+    return {"precision": float(precision), "recall": float(recall), "share_read": float(share_read)}
 
 
 def calibration_curve(labels: Labels, scores: Scores) -> dict[str, list[float]]:
@@ -73,12 +84,3 @@ def _scored(labels: Labels, scores: Scores) -> tuple[np.ndarray, np.ndarray]:
     values = np.array(scores, float)
     scored = ~np.isnan(values)
     return np.asarray(labels)[scored] == 1, values[scored]
-
-
-def _rates(relevant: np.ndarray, read: np.ndarray, prevalence: float | None) -> dict[str, float]:
-    if prevalence is None:
-        prevalence = relevant.sum() / max(len(relevant), 1)
-    recall, false_alarm_rate = (np.sum(read & group) / max(group.sum(), 1) for group in (relevant, ~relevant))
-    share_read = prevalence * recall + (1 - prevalence) * false_alarm_rate
-    precision = prevalence * recall / share_read if share_read else 0
-    return {"precision": float(precision), "recall": float(recall), "share_read": float(share_read)}

@@ -6,10 +6,13 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from classification.methods.blend import LIKELY
 
 
-def measure(labels: np.ndarray, scores: np.ndarray, cutoff: float) -> dict[str, float]:
-    """Over the papers that have a score; empty unless those are of both classes."""
+def measure(labels: np.ndarray, scores: np.ndarray, cutoff: float, chance: np.ndarray) -> dict[str, float]:
+    """Over the papers that have a score; empty unless those are of both classes.
+
+    At the cut-off, a paper that had a small `chance` of being read also stands for those that were not.
+    """
     scored = ~np.isnan(scores)
-    relevant, scores = labels[scored] == 1, scores[scored]
+    relevant, scores, weights = labels[scored] == 1, scores[scored], 1 / chance[scored]
     if relevant.all() or not relevant.any():
         return {}
     called = scores >= LIKELY
@@ -23,7 +26,7 @@ def measure(labels: np.ndarray, scores: np.ndarray, cutoff: float) -> dict[str, 
         "roc_auc": roc_auc_score(relevant, scores),
         "utility_10": (10 * found - false_alarms) / (10 * total),
         "utility_20": (20 * found - false_alarms) / (20 * total),
-        "recall_at_cutoff": np.mean(scores[relevant] >= cutoff),
-        "share_above_cutoff": np.mean(scores >= cutoff),
+        "recall_at_cutoff": np.average(scores >= cutoff, weights=weights * relevant),
+        "share_above_cutoff": np.average(scores >= cutoff, weights=weights),
     }
     return {name: float(value) for name, value in measures.items()}

@@ -60,7 +60,9 @@ def test_too_little_for_a_protocol_says_why(protocol, labels, message):
 
 
 def test_metrics_of_a_worked_example():
-    measured = measure(np.array([1, 0, 1, 0, 1, 0, 1]), np.array([0.9, 0.8, 0.7, 0.6, 0.3, 0.1, np.nan]), cutoff=0.3)
+    measured = measure(
+        np.array([1, 0, 1, 0, 1, 0, 1]), np.array([0.9, 0.8, 0.7, 0.6, 0.3, 0.1, np.nan]), 0.3, np.ones(7)
+    )
     assert measured == pytest.approx(
         {
             "precision": 2 / 4,

@@ -1,15 +1,17 @@
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 import skops.io
+from scipy.special import expit, logit, ndtr
 
 from classification.methods import storage
-from classification.methods.cutoff import choose_cutoff
 from classification.methods.default.model import DefaultModel
 from classification.methods.errors import TrainingError
+from classification.methods.track_record import TrackRecord
 from classification.methods.training import train
 from tests.classification.methods.generated import generate, without_pdf
 
@@ -23,7 +25,6 @@ PAPERS, LABELS = generate(20)
         ({"papers": [], "labels": []}, "needs a description"),
         ({"labels": [0] * 20, "description": "The papers"}, "needs a description"),
         ({"labels": [2] * 20}, "1 or 0"),
-        ({"origins": ["guessed"] * 20}, "ranked, sampled, imported"),
         ({"target_recall": 95}, "at most 1"),
         ({"method": "bert"}, "no method “bert”"),
         ({"options": {"trees": 5}}, "no option “trees”"),
@@ -45,31 +46,34 @@ def test_progress_names_each_source():
 @pytest.mark.parametrize("relevant", [5, 25, 80, 400])
 @pytest.mark.parametrize("target", [0.8, 0.95])
 def test_new_relevant_papers_reach_the_cutoff_as_often_as_asked(relevant, target):
-    random = np.random.default_rng(0)
-    # Uniform scores: the share below a cut-off is the cut-off itself.
-    recall = 1 - np.mean([choose_cutoff(random.random(relevant), np.ones(relevant), target) for _ in range(500)])
-    assert target - 0.01 < recall < target + 0.05
+    random, labels = np.random.default_rng(0), np.repeat([1, 0], [relevant, 5 * relevant])
+
+    def recall():
+        scores = expit(random.normal(2 * labels) - 2)  # relevant papers' log-odds are standard normal
+        return ndtr(-logit(TrackRecord.of_history(labels).with_unseen(scores).cutoff(target)))
+
+    assert target - 0.005 < np.mean([recall() for _ in range(200)]) < target + 0.07
 
 
 def test_full_recall_cuts_nothing_off():
     assert train("default", PAPERS, LABELS, target_recall=1).cutoff == 0
 
 
-def test_a_random_sample_corrects_a_cutoff_that_the_top_of_the_queue_flattered():
+def test_an_audit_corrects_a_cutoff_that_the_top_of_the_queue_flattered():
     papers, labels = generate(3000, clarity=0.75)
     papers = list(map(without_pdf, papers))
     scores = train("default", *generate(300, clarity=0.75, seed=1)).score(papers)
     ranked, rest = np.split(np.argsort(-scores), [1200])
-    sampled, unread = np.split(np.random.default_rng(0).permutation(rest), [100])
-    decided = np.append(ranked, sampled)
+    drawn, unread = np.split(np.random.default_rng(0).permutation(rest), [100])
+    decided = np.append(ranked, drawn)
 
-    def recall(origins):
+    def recall(chance):
+        record = replace(TrackRecord.of_history(labels[decided]), chance=np.repeat([1, chance], [1200, 100]))
         undecided = [papers[i] for i in unread]
-        model = train("default", [papers[i] for i in decided], labels[decided], origins, undecided=undecided)
+        model = train("default", [papers[i] for i in decided], labels[decided], record, undecided=undecided)
         return np.mean(model.score(papers)[labels == 1] >= model.cutoff)
 
-    assert recall(["ranked"] * 1300) < 0.88
-    assert recall(["ranked"] * 1200 + ["sampled"] * 100) > 0.92
+    assert recall(1) < 0.9 < 0.92 < recall(100 / len(rest))
 
 
 @pytest.mark.parametrize("data", [b"", b"PK\x03\x04 cut short", skops.io.dumps([1]), skops.io.dumps(Fraction(1, 2))])
