@@ -13,6 +13,7 @@ from django.db.models import Case, Count, F, FloatField, OuterRef, Q, QuerySet, 
 from django.db.models.functions import Coalesce, NullIf
 
 from classification.models import Decision, Membership, Origin, Person, Topic, Verdict
+from classification.models.topics import of_topics
 from curation.models import Star
 from curation.routing.models import HANDLING_FIELDS, Change, Referral
 
@@ -186,7 +187,8 @@ def assignable(topic: Topic) -> list[str]:
 
 def only_own_across(rows: QuerySet[Any], topics: Sequence[Topic], user: Person) -> QuerySet[Any]:
     """`only_own` for rows about the papers of several topics."""
-    return rows.filter(Q(membership__topic__in=sighted(topics, user)) | Q(user=user.pk), membership__topic__in=topics)
+    may_see = of_topics(sighted(topics, user), "membership__topic") | Q(user=user.pk)
+    return rows.filter(may_see, of_topics(topics, "membership__topic"))
 
 
 def referrals_seen_by(topics: Sequence[Topic], user: Person) -> QuerySet[Referral]:

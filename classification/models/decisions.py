@@ -55,10 +55,10 @@ class Decision(models.Model):
     chance = models.FloatField(default=1, db_default=1, help_text="That the paper would be read: below 1 in an audit")
     at_head = models.BooleanField(default=False, db_default=False, help_text="Review served it as the next in order")
     model_name = models.CharField(max_length=100, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     # What a team's sheet says of a label that it brought.
     sheet_curator = models.CharField(max_length=150, blank=True)
-    sheet_date = models.DateTimeField(null=True)
+    sheet_date = models.DateTimeField(null=True, db_index=True)
 
     objects = AppendOnly.as_manager()
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any, Protocol
 from unicodedata import normalize
 
@@ -5,6 +6,7 @@ from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.db.models.lookups import In
 from django.utils import timezone
 
 from classification.models.decisions import Origin, Verdict
@@ -128,6 +130,12 @@ class Topic(models.Model):
         return user.has_perm("role.curator") and not self.archived
 
 
+def of_topics(topics: Iterable[Topic], field: str = "topic") -> models.Q:
+    """For a query that should start from a few notes, say. Given an index, SQLite would start from every paper."""
+    unindexed = models.ExpressionWrapper(models.F(field) + 0, models.BigIntegerField())
+    return models.Q(In(unindexed, [topic.pk for topic in topics]))
+
+
 class Pile(models.TextChoices):
     """Where its score has put a paper. That is no decision, and teaches nothing."""
 
@@ -152,6 +160,7 @@ class Membership(models.Model):
     # Kept by curation.sampling.
     pile = models.CharField(max_length=5, choices=Pile, default=Pile.NEW, db_default=Pile.NEW)
     audit_chance = models.FloatField(null=True, help_text="With which it could be drawn, once it was to go unread")
+    drawn = models.BooleanField(default=False, db_default=False, help_text="It has a Draw; this is for the indexes")
 
     # Where the decisions stand, kept by topics.deciding. A dispute counts as "maybe" until it is settled.
     decision = models.CharField(max_length=10, choices=Verdict, blank=True)
@@ -164,9 +173,14 @@ class Membership(models.Model):
         # Each holds all that its counts read. In the papers' order, a join reads the other table from start to end.
         indexes = [
             models.Index(
-                fields=["topic", "decision", "paper", "removed", "pile", "added_at", "lottery", "id"],
+                fields=["topic", "decision", "paper", "removed", "pile", "drawn", "added_at", "lottery", "id"],
                 name="by_decision",
             ),
+            models.Index(
+                fields=["topic", "decision", "pile", "origin", "audit_chance", "drawn", "removed", "added_at", "id"],
+                name="by_pile",
+            ),
+            models.Index(fields=["topic", "decision", "pile"], condition=models.Q(drawn=True), name="drawn_papers"),
             models.Index(fields=["topic", "added_at", "removed"], name="by_date_added"),
             models.Index(fields=["topic", "decided_at", "removed"], name="by_date_decided"),
         ]

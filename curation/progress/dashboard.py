@@ -1,7 +1,7 @@
 """How a topic stands: what to do now, the reading saved at what recall, and the flow of papers."""
 
 from datetime import datetime, timedelta
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 from django.db.models import Count, F, Min, Q
@@ -13,7 +13,7 @@ from django.utils import timezone
 from classification.models import FIRM, Decision, Origin, Person, Topic, Verdict
 from classification.topics.access import topic_view
 from curation.sampling.advice import Progress, recent_alerts
-from curation.sampling.audit import Tally, tally
+from curation.sampling.audit import Tally, tallies, tally
 from curation.sampling.periods import PeriodForm
 from curation.sampling.piles import TO_READ, in_list
 from curation.visibility import Papers, decision_counts, is_blind, is_history
@@ -60,7 +60,7 @@ def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
     """The whole tally, and its chart. One period's audit is too small to tell much, so recall is that up to its end."""
     first = topic.papers.aggregate(at=Min("added_at"))["at"] or now
     ends = [end for end in period_ends(now, WEEK if first > now - PERIODS_SHOWN * WEEK else MONTH) if end >= first]
-    periods = [tally(topic, start, end) for start, end in pairwise([None, *ends[:-1], None])]
+    periods = tallies([topic], [None, *ends[:-1], None])[topic.pk]
     so_far, days = list(accumulate(periods)), [day_of(end) for end in ends]
     estimates = [counted.estimate for counted in so_far]
 

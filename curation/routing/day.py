@@ -1,21 +1,22 @@
 """The home page: what is left to read, what is assigned or sent to the person, and what waits too long."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from classification.models import Origin, Person, Topic, Verdict
-from curation.routing.filters import UNFINISHED
+from classification.models import Membership, Person, Topic, Verdict
+from curation.routing.filters import IS_HANDED_ON, UNFINISHED, is_unfinished
 from curation.routing.models import Handling, Priority
 from curation.routing.sending import unanswered
-from curation.sampling.piles import TO_READ, in_list
-from curation.visibility import is_blind, open_topics, referrals_seen_by, seen_across, sighted, with_handling
+from curation.sampling.piles import to_read_in_parts
+from curation.visibility import open_topics, referrals_seen_by, seen_across, sighted
 from documents.models import Paper
 
 TOO_LONG = timedelta(weeks=4)  # four weekly batches have come since
@@ -24,28 +25,28 @@ PAPERS_LISTED = 10
 SINCE = Coalesce("handling__staged_at", "decided_at", "added_at")
 
 
-def backlog(topic: Topic, user: Person, long_ago: datetime) -> dict[str, Any]:
-    to_read = topic.papers.filter(in_list(TO_READ, topic, user))
-    counts = to_read.aggregate(to_read=Count("pk"), long_unread=Count("pk", filter=Q(added_at__lt=long_ago)))
-    if is_blind(topic, user) or not _hands_on(topic):
-        return counts
-    accepted = with_handling(topic.papers.filter(decision=Verdict.RELEVANT), topic, user).alias(since=SINCE)
-    # A sheet that gave no stage says nothing of whether its papers still wait.
-    is_stuck = Q(since__lt=long_ago) & (~Q(origin=Origin.IMPORTED) | Q(handling__stage__gt=""))
-    unfinished = accepted.exclude(stage=topic.stage_names[-1])
-    return counts | {"to_curate": unfinished.count(), "long_uncurated": unfinished.filter(is_stuck).count()}
-
-
-def _hands_on(topic: Topic) -> bool:
-    """A team that ends at "relevant" is not told that all its papers wait."""
-    return topic.papers.filter(
-        Q(handling__stage__gt="") | Q(handling__assignee__gt=""), decision=Verdict.RELEVANT
-    ).exists()
+def backlogs(topics: Sequence[Topic], user: Person, long_ago: datetime) -> dict[int, Counter[str]]:
+    """By topic. A team that ends at "relevant" is not told that all its papers wait."""
+    counts = {topic.pk: Counter[str]() for topic in topics}
+    for part in to_read_in_parts(topics, user):
+        for row in part.values("topic").annotate(
+            to_read=Count("pk"), long_unread=Count("pk", filter=Q(added_at__lt=long_ago))
+        ):
+            counts[row.pop("topic")].update(row)
+    handed_on = Membership.objects.filter(IS_HANDED_ON, topic=OuterRef("pk"), decision=Verdict.RELEVANT, removed=False)
+    curating = list(Topic.objects.filter(Exists(handed_on), pk__in=[topic.pk for topic in sighted(topics, user)]))
+    waiting = Membership.objects.filter(is_unfinished(curating), topic__in=curating, removed=False).alias(since=SINCE)
+    is_stuck = Q(since__lt=long_ago)
+    for row in waiting.values("topic").annotate(to_curate=Count("pk"), long_uncurated=Count("pk", filter=is_stuck)):
+        counts[row.pop("topic")].update(row)
+    return counts
 
 
 def assigned(username: str, topics: Sequence[Topic], user: Person) -> list[Any]:
     """The person's unfinished papers: the most urgent first, and then those that have waited longest."""
-    own, last = Handling.objects.filter(assignee=username), {topic.pk: topic.stage_names[-1] for topic in topics}
+    last = {topic.pk: topic.stage_names[-1] for topic in topics}
+    always_last = set(last.values()) - {stage for topic in topics for stage in topic.stage_names[:-1]}
+    own = Handling.objects.filter(assignee=username).exclude(stage__in=always_last)  # spares reading years of work
     columns = ("topic", "paper", "verdict", "stage", "priority", "since")
     rows = [
         row
@@ -74,12 +75,13 @@ def home(request: HttpRequest) -> HttpResponse:
     )
     listed = [*mine[:PAPERS_LISTED], *sent[:PAPERS_LISTED]]
     papers = Paper.objects.defer(*Paper.LONG_TEXTS).in_bulk([row["paper"] for row in listed])
+    waiting = backlogs(list(by_id.values()), user, long_ago)
     cards = [
         {
             "topic": topic,
             "assigned": sum(row["topic"] == topic.pk and bool(row["stage"]) for row in mine),
             "sent": len({row["paper"] for row in sent if row["topic"] == topic.pk}),
-            **({} if topic.archived else backlog(topic, user, long_ago)),
+            **waiting.get(topic.pk, {}),
         }
         for topic in topics
     ]

@@ -1,15 +1,16 @@
 """Filtering and sorting a list by who decided and when, and by where its papers stand in curation."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Case, F, Max, OuterRef, Q, Subquery, When
+from django.db.models import Case, Exists, F, Max, OuterRef, Q, Subquery, When
 from django.utils import timezone
 
-from classification.models import Person, Topic
+from classification.models import Decision, Origin, Person, Topic, Verdict
 from curation.routing.deciders import signed
 from curation.routing.models import Priority
 from curation.routing.sending import unanswered
@@ -17,6 +18,7 @@ from curation.visibility import Papers, referrals_seen_by, with_handling
 
 NOBODY = "(nobody)"  # no username has brackets
 UNFINISHED = "(unfinished)"
+IS_HANDED_ON = Q(handling__stage__gt="") | Q(handling__assignee__gt="")
 SORTS = {
     "added": "Newest first",
     "oldest": "Oldest first",
@@ -34,6 +36,17 @@ def moment(day: date, time_of_day: time) -> datetime:
 
 def in_order(field: str, values: Iterable[str]) -> Any:
     return Case(*(When(**{field: value}, then=n) for n, value in enumerate(values))).asc(nulls_last=True)
+
+
+def is_unfinished(topics: Iterable[Topic]) -> Q:
+    """Accepted, and short of the last stage. Nothing says so of a sheet's label until it has a stage or an assignee."""
+    by_last_stage = defaultdict(list)
+    for topic in topics:
+        by_last_stage[topic.stage_names[-1]].append(topic)
+    done = (Q(topic__in=some, handling__stage=last) for last, some in by_last_stage.items())
+    here = Decision.objects.not_undone().filter(membership=OuterRef("pk")).exclude(origin=Origin.IMPORTED)
+    is_current = ~Q(origin=Origin.IMPORTED) | IS_HANDED_ON | Exists(here)
+    return Q(decision=Verdict.RELEVANT) & ~Q(*done, _connector=Q.OR) & is_current
 
 
 def decision_date(lookup: str, label: str) -> filters.DateFilter:
@@ -66,7 +79,7 @@ class RoutingFilter(filters.FilterSet):
     )
 
     def offer_stages(self) -> None:
-        stages = [*((name, name) for name in self.topic.stage_names), (UNFINISHED, "Any but the last")]
+        stages = [*((name, name) for name in self.topic.stage_names), (UNFINISHED, "Still to curate")]
         self.filters["stage"].extra["choices"] = stages
 
     @property
@@ -90,7 +103,7 @@ class RoutingFilter(filters.FilterSet):
 
     def by_handling(self, papers: Papers, field: str, value: str) -> Papers:
         special = {
-            ("stage", UNFINISHED): ~Q(stage__in=["", self.topic.stage_names[-1]]),
+            ("stage", UNFINISHED): is_unfinished([self.topic]) & ~Q(stage=""),
             ("assignee", NOBODY): Q(assignee=""),
         }
         wanted = special.get((field, value), Q(**{f"{field}__iexact": value}))

@@ -24,7 +24,7 @@ class Handling(models.Model):
 
     membership = models.OneToOneField(Membership, models.PROTECT, primary_key=True, related_name="handling")
     stage = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True, help_text="Empty is the topic's first")
-    staged_at = models.DateTimeField(null=True, help_text="Unknown for a sheet's undated history")
+    staged_at = models.DateTimeField(null=True, db_index=True, help_text="Unknown for a sheet's undated history")
     assignee = models.CharField(
         max_length=MAX_VALUE_LENGTH, blank=True, db_index=True, help_text="A username, or a name from a team's sheet"
     )

@@ -12,9 +12,10 @@ from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
 
 from classification.models import Decision, Origin, Topic, Verdict
+from classification.models.topics import of_topics
 from curation.routing.deciders import CURATOR, DATE
 from curation.routing.models import Change, Handling
-from curation.sampling.audit import tally
+from curation.sampling.audit import tallies
 
 if TYPE_CHECKING:
     from curation.sampling.recall import RecallEstimate
@@ -63,8 +64,8 @@ class Numbers:
         self._zone = timezone.get_current_timezone()
         self._count_decisions()
         self._count_curated()
-        for topic, group in self.groups.items():
-            arrivals = tally(topic, start, end)
+        for pk, [arrivals] in tallies(topics, [start, end]).items():
+            group = self.groups[self._topics[pk]]
             group.arrived += arrivals.arrived
             group.set_aside, group.recall = arrivals.saved, arrivals.estimate
 
@@ -83,10 +84,9 @@ class Numbers:
             self.groups[self._topics[pk]].arrived = len(history)
 
     def _decisions(self) -> Iterator[Any]:
-        steps = (
-            Decision.objects.not_undone()
-            .annotate(curator=CURATOR, date=DATE)
-            .filter(contests=False, date__range=self._period)
+        in_period = Q(sheet_date__range=self._period) | (Q(created_at__range=self._period) & ~Q(origin=Origin.IMPORTED))
+        steps = Decision.objects.not_undone().filter(
+            in_period, of_topics(self.groups, "membership__topic"), contests=False, membership__removed=False
         )
         of_paper = {
             "topic": F("membership__topic"),
@@ -94,20 +94,16 @@ class Numbers:
             "added_at": F("membership__added_at"),
             "is_first": Q(date=F("membership__decided_at")),
         }
-        steps = steps.filter(membership__topic__in=self._topics, membership__removed=False).annotate(**of_paper)
-        return iter(
-            steps.order_by("pk").values_list(
-                "membership", "verdict", "origin", "curator", "date", *of_paper, named=True
-            )
-        )
+        steps = steps.annotate(curator=CURATOR, date=DATE).annotate(**of_paper).order_by("date")
+        return iter(steps.values_list("membership", "verdict", "origin", "curator", "date", *of_paper, named=True))
 
     def _count_curated(self) -> None:
         """It is credited to its assignee or, without one, to whoever moved it."""
         moves = Change.objects.filter(membership=OuterRef("pk"), kind=Change.Kind.STAGE, imported=False)
         mover = Subquery(moves.exclude(user=None).order_by("-pk").values("user__username")[:1])
         moved = Handling.objects.filter(
+            of_topics(self.groups, "membership__topic"),
             staged_at__range=self._period,
-            membership__topic__in=self._topics,
             membership__removed=False,
             membership__decision=Verdict.RELEVANT,
         ).annotate(curator=Coalesce(NullIf("assignee", Value("")), mover))

@@ -1,15 +1,15 @@
 """Keeping the rules' matches in line with the papers and with the rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.dispatch import receiver
 
-from classification.models import Topic, Verdict
+from classification.models import Membership, Topic, Verdict
 from curation.rules.models import Rule, RuleMatch
 from documents.locks import lock_papers
 from documents.models import Paper
@@ -26,6 +26,12 @@ LONGEST_TRANSACTION = timedelta(minutes=1)
 def matched_by_rule(topic: Topic) -> Q:
     """The condition on the topic's memberships."""
     return Q(paper__in=RuleMatch.objects.filter(rule__topic=topic).values("paper"))
+
+
+def matched_memberships(topics: Sequence[Topic]) -> QuerySet[Any]:
+    """The ids that meet `matched_by_rule`, found from the matches. It is null for a paper outside the rule's topic."""
+    held = Membership.objects.filter(topic=OuterRef("rule__topic"), paper=OuterRef("paper")).values("pk")
+    return RuleMatch.objects.filter(rule__topic__in=topics).values(membership=Subquery(held))
 
 
 def save_rule(rule: Rule) -> None:

@@ -1,16 +1,19 @@
 """Counting, for the papers that arrived in some period, what was read, what was not, and what the audit found."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Count, Q
 
-from classification.models import Origin, Pile, Topic, Verdict
-from curation.sampling.piles import is_called_for, is_drawn
-from curation.sampling.rounds import is_skipped
+from classification.models import Membership, Origin, Pile, Topic, Verdict
+from classification.models.topics import of_topics
+from curation.sampling.piles import called_for_ids
+from curation.sampling.rounds import is_skipped, skipped_ids
 
 if TYPE_CHECKING:
     from curation.sampling.recall import RecallEstimate
@@ -50,14 +53,37 @@ class Tally:
 
 def tally(topic: Topic, start: datetime | None = None, end: datetime | None = None) -> Tally:
     """Of the papers that arrived from `start` up to, but not at, `end`."""
-    period = Q(**{lookup: at for lookup, at in (("added_at__gte", start), ("added_at__lt", end)) if at})
-    papers, counts = topic.papers.filter(period), Counter[str]()
-    kinds = papers.annotate(drawn=is_drawn(), called=is_called_for(topic), skipped=is_skipped())
-    for *kind, number in kinds.values_list(
-        "decision", "origin", "pile", "audit_chance", "drawn", "called", "skipped"
-    ).annotate(Count("pk")):
-        counts.update(dict.fromkeys(_counts_as(*kind), number))
-    return Tally(**counts)
+    return tallies([topic], [start, end])[topic.pk][0]
+
+
+def tallies(topics: Sequence[Topic], bounds: Sequence[datetime | None]) -> dict[int, list[Tally]]:
+    """By topic, one for each period between the bounds."""
+    by_period = {f"period_{n}": Count("pk", filter=_arrived(*pair) or None) for n, pair in enumerate(pairwise(bounds))}
+    in_time, kind = _arrived(bounds[0], bounds[-1]), ("topic", "decision", "pile", "origin", "audit_chance", "drawn")
+    counts = {topic.pk: [Counter[str]() for _ in by_period] for topic in topics}
+
+    def add(row: Any, sign: int, called: bool = False, skipped: bool = False) -> None:
+        names = _counts_as(row.decision, row.origin, row.pile, row.audit_chance, row.drawn, called, skipped)
+        for counter, period in zip(counts[row.topic], by_period, strict=True):
+            counter.update(dict.fromkeys(names, sign * getattr(row, period)))
+
+    # All papers are first counted as ordinary ones, from an index, and then the few others are put right.
+    held = Membership.objects.filter(in_time, removed=False)
+    for row in (
+        held.filter(topic__in=topics).values(*kind).annotate(**by_period).values_list(*kind, *by_period, named=True)
+    ):
+        add(row, 1)
+    called, marks = called_for_ids(topics), ("called", "skipped")
+    few = held.filter(of_topics(topics), pk__in=called.union(skipped_ids(), all=True))
+    few = few.values(*kind, called=Q(pk__in=called), skipped=is_skipped()).annotate(**by_period)
+    for row in few.values_list(*kind, *marks, *by_period, named=True):
+        add(row, -1)
+        add(row, 1, row.called, row.skipped)
+    return {pk: [Tally(**counter) for counter in counters] for pk, counters in counts.items()}
+
+
+def _arrived(start: datetime | None, end: datetime | None) -> Q:
+    return Q(**{lookup: at for lookup, at in (("added_at__gte", start), ("added_at__lt", end)) if at})
 
 
 def _counts_as(

@@ -1,13 +1,17 @@
 """What is to be read and what is not, and moving papers between the two."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from classification.models import Membership, Origin, Person, Pile, Topic, Verdict
+from classification.models.topics import of_topics
 from classification.topics.locking import locked_memberships
 from curation.routing.models import Referral
-from curation.rules.matching import matched_by_rule
+from curation.rules.matching import matched_by_rule, matched_memberships
 from curation.sampling.models import Draw
 from curation.visibility import has_verdict, is_blind
 from jobs.chunks import chunks
@@ -26,7 +30,7 @@ def is_called_for(topic: Topic) -> Q:
 
 
 def is_drawn() -> Q:
-    return Q(pk__in=Draw.objects.values("membership"))
+    return Q(drawn=True)
 
 
 def in_list(name: str, topic: Topic, user: Person | None) -> Q:
@@ -37,16 +41,39 @@ def in_list(name: str, topic: Topic, user: Person | None) -> Q:
     to_read = undecided & (~SCORES_LOW | wanted)
     if is_blind(topic, user):
         return to_read
-    # Rejecting a draw in bulk does not answer it. Named by id, since they are few and the index lacks `origin`.
+    # Rejecting a draw in bulk does not answer it. Named by id, since they are few and lists' index lacks `origin`.
     dodged = list(topic.papers.filter(REJECTED_UNREAD, is_drawn()).values_list("pk", flat=True))
     return to_read | Q(pk__in=dodged) if dodged else to_read
 
 
+def called_for_ids(topics: Sequence[Topic]) -> QuerySet[Any]:
+    """`is_called_for` in several topics, for a count that starts from these few rather than from every paper."""
+    return Referral.objects.values("membership").union(matched_memberships(topics), all=True)
+
+
+def to_read_in_parts(topics: Sequence[Topic], user: Person | None) -> list[QuerySet[Membership]]:
+    """The TO_READ lists of several topics, in parts that do not overlap and are each counted from an index."""
+    blind = [topic for topic in topics if is_blind(topic, user)]
+    others = [topic for topic in topics if topic not in blind]
+    held, unread = Membership.objects.filter(removed=False), Q(decision="") & SCORES_LOW
+    return [
+        held.filter(topic__in=others, decision="", pile__in=[Pile.NEW, Pile.HIGH]),
+        held.filter(unread | REJECTED_UNREAD, is_drawn(), topic__in=others),
+        held.filter(unread, ~is_drawn(), of_topics(others), pk__in=called_for_ids(others)),
+        *(topic.papers.filter(in_list(TO_READ, topic, user)) for topic in blind),
+    ]
+
+
 def list_counts(topic: Topic, user: Person | None) -> dict[str, int]:
-    to_read = topic.papers.filter(in_list(TO_READ, topic, user)).count()
-    unwanted = topic.papers.filter(has_verdict(topic, user, ""), SCORES_LOW).exclude(is_called_for(topic) | is_drawn())
-    by_pile = dict(unwanted.values_list("pile").annotate(Count("pk")))
-    return {TO_READ: to_read} | {name: by_pile.get(pile, 0) for name, pile in UNREAD_PILES.items()}
+    undecided, to_read = has_verdict(topic, user, ""), 0
+    by_pile = Counter(dict(topic.papers.filter(undecided).values_list("pile").annotate(Count("pk"))))
+    for part in to_read_in_parts([topic], user):
+        for pile, papers, unread in part.values_list("pile").annotate(
+            all=Count("pk"), unread=Count("pk", filter=undecided)
+        ):
+            to_read += papers
+            by_pile[pile] -= unread
+    return {TO_READ: to_read} | {name: by_pile[pile] for name, pile in UNREAD_PILES.items()}
 
 
 def raise_papers(membership_ids: Iterable[int]) -> None:
@@ -72,7 +99,8 @@ def draw_lots(topic: Topic, locked: Collection[Membership]) -> None:
 
     ids = [] if topic.is_collection else [row.pk for row in locked if row.audit_chance is None]
     Membership.objects.filter(pk__in=ids).update(audit_chance=AUDIT_SHARE)
-    drawn = (pk for pk, is_chosen in zip(ids, are_drawn(topic.pk, ids), strict=True) if is_chosen)
+    drawn = list(compress(ids, are_drawn(topic.pk, ids)))
+    Membership.objects.filter(pk__in=drawn).update(drawn=True)
     Draw.objects.bulk_create((Draw(membership_id=pk, chance=AUDIT_SHARE) for pk in drawn), ignore_conflicts=True)
 
 

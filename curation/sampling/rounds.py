@@ -1,11 +1,11 @@
 """Reading from the top, as a topic does while it has no backed cut-off. A round is what arrived since the last stop."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Value
 
-from classification.models import Decision, Membership, Origin, Topic, Verdict
+from classification.models import Decision, Membership, Origin, Prediction, Topic, Verdict
 from curation.models import Hold
 from curation.sampling.models import Stop
 from curation.sampling.piles import REJECTED_UNREAD
@@ -16,8 +16,12 @@ if TYPE_CHECKING:
 IS_OPEN = Q(decision=Verdict.MAYBE) | REJECTED_UNREAD  # a dispute stands as a maybe
 
 
+def skipped_ids() -> QuerySet[Any]:
+    return Hold.objects.filter(skipped=True).values("membership")
+
+
 def is_skipped() -> Q:
-    return Q(decision="", pk__in=Hold.objects.filter(skipped=True).values("membership"))
+    return Q(decision="", pk__in=skipped_ids())
 
 
 class Round:
@@ -28,32 +32,34 @@ class Round:
         final = Q(created_at__lt=newest) | Q(is_early=True)
         self.previous_stop: Stop | None = topic.stops.filter(final).order_by("created_at").last()
         self.start: datetime | None = self.previous_stop.created_at if self.previous_stop else None
-        self.papers = screened.filter(added_at__gt=self.start) if self.start else screened
+        self._is_new = Q(added_at__gt=self.start) if self.start else Q()
+        self.papers = screened.filter(self._is_new)
         self.stops = topic.stops.filter(created_at__gt=self.start) if self.start else topic.stops.all()
 
     @property
     def unread(self) -> QuerySet[Membership]:
         """Those that the rule speaks of. A paper that has no score, or was skipped, has to be read in any case."""
-        return self.papers.filter(decision="", prediction__score__isnull=False).exclude(is_skipped())
+        unscored = Prediction.objects.filter(topic=self.topic, score=None).values("pk")
+        return self.topic.papers.filter(self._is_new, decision="").exclude(pk__in=unscored.union(skipped_ids()))
 
     def outlook(self) -> "Outlook":
         import numpy as np
 
         from curation.sampling.stopping import CHOSEN_ODDS, RANDOM_ODDS, RANKED_ODDS, outlook
 
-        first = Decision.objects.filter(membership__in=self.papers, created_at=F("membership__decided_at"))
-        served = dict(first.filter(Q(at_head=True) | Q(chance__lt=1)).values_list("membership", "origin"))
+        first = Decision.objects.filter(membership=OuterRef("pk"), created_at=OuterRef("decided_at"))
+        served = Subquery(first.filter(Q(at_head=True) | Q(chance__lt=1)).values("origin")[:1])
         odds_of = {None: CHOSEN_ODDS, Origin.SAMPLED: RANDOM_ODDS, Origin.RANKED: RANKED_ODDS}
-        came_up = self.papers.filter(~Q(decision="") | is_skipped()).order_by(F("decided_at").asc(nulls_first=True))
-        steps = list(
-            came_up.annotate(is_open=IS_OPEN | Q(decision="")).values_list("pk", "decision", "is_open", "decided_at")
-        )
         unread = self.unread.aggregate(count=Count("pk"), newest=Max("added_at"))
+        is_earlier = Q(decided_at__lt=unread["newest"]) if unread["newest"] else Value(True)
+        decided = self.papers.filter(decision__in=Verdict.values).order_by("decided_at")
+        skipped = [("", True, None, True)] * self.papers.filter(is_skipped()).count()
+        steps = [*skipped, *decided.values_list("decision", IS_OPEN, served, is_earlier)]
         return outlook(
-            relevant=np.array([decision == Verdict.RELEVANT for _, decision, _, _ in steps], bool),
-            is_open=np.array([is_open for _, _, is_open, _ in steps], bool),
-            odds=np.array([odds_of[served.get(pk)] for pk, *_ in steps], float),
+            relevant=np.array([decision == Verdict.RELEVANT for decision, *_ in steps], bool),
+            is_open=np.array([is_open for _, is_open, _, _ in steps], bool),
+            odds=np.array([odds_of[origin] for _, _, origin, _ in steps], float),
             unread=unread["count"],
             target_recall=self.topic.target_recall,
-            arrived_by=sum(not at or not unread["newest"] or at < unread["newest"] for *_, at in steps),
+            arrived_by=sum(came_earlier for *_, came_earlier in steps),
         )

@@ -61,7 +61,14 @@ def test_assigning_and_moving_in_bulk_and_undoing_it(topic, ann, papers, listed)
     ann.post(f"/topics/{topic.pk}/queue/undo/", {"batch": reply.context["just_done"]["batch"]})
     assert (listed(ann, "stage=curated"), listed(ann, "assignee=bo")) == ("1", "")
     assert papers[1].handling.staged_at == LONG_AGO
-    assert sorted(listed(ann, "stage=(unfinished)")) == list("234")
+
+
+def test_a_sheets_label_waits_for_curation_only_once_someone_takes_it_up(topic, ann, papers, listed):
+    assert sorted(listed(ann, "stage=(unfinished)")) == list("34")
+    set_handling(topic, "assignee", {papers[1].pk: "ann"}, None)
+    set_handling(topic, "stage", {papers[3].pk: "curated"}, None)
+    decide(topic, {papers[2].pk: "relevant"}, ann.user.pk)
+    assert sorted(listed(ann, "stage=(unfinished)")) == list("124")
 
 
 def test_sorting_by_stage_assignee_and_priority(topic, ann, papers, listed):

@@ -53,7 +53,7 @@ def test_the_day_has_what_is_assigned_sent_and_overdue(topic, tumours, ann, pers
     cards, assigned, sent = day_of(ann)
     assert (assigned, sent) == ([urgent.paper_id, stuck.paper_id], [low.paper_id])
     assert cards == {
-        topic.name: {"to_read": 2, "long_unread": 1, "sent": 1, "to_curate": 3, "long_uncurated": 1, "assigned": 2}
+        topic.name: {"to_read": 2, "long_unread": 1, "sent": 1, "to_curate": 2, "long_uncurated": 1, "assigned": 2}
     }
     Topic.objects.update(blind=True)
     assert day_of(ann)[1:] == ([], []) and "to_curate" not in day_of(ann)[0][topic.name]
