@@ -13,8 +13,8 @@ from classification.methods.evidence import ABSTRACT, BODY, CAPTIONS, FIGURES, M
 from classification.methods.expert import ENOUGH_OF_EACH_CLASS, enough_to_learn_from, rarer_class_size
 
 SHORT_TEXT = 55  # distinct stems: about 80 words
-ABSTRACT_SHARES = (0.27, 0.41, 0.25, 0.07)  # stems, pairs, fragments, and the title's fragments
-ABSTRACT_ROWS = TermRows(ABSTRACT, ABSTRACT, ABSTRACT_SHARES, SHORT_TEXT, length_weight=0.16)
+ABSTRACT_SHARES = (0.3, 0.3, 0.3, 0.1)  # stems, pairs, fragments, and the title's fragments
+ABSTRACT_ROWS = TermRows(ABSTRACT, ABSTRACT, ABSTRACT_SHARES, SHORT_TEXT, length_weight=0.15)
 TITLE_ROWS = TermRows(ABSTRACT, ABSTRACT, (0, 0, 0, 0.3))
 CAPTION_ROWS = TermRows(CAPTIONS, CAPTIONS, (1.8, 1.2), SHORT_TEXT)
 BODY_ROWS = TermRows(BODY, BODY, (1.5, 1.5), SHORT_TEXT, rarity=0.5)

@@ -30,9 +30,9 @@ THEME_TERMS, THEME_PAPERS = 5000, 2000  # the commonest terms, in a sample of pa
 PAPERS_A_THEME = 5  # with fewer, a theme is one paper's words
 
 CANDIDATES = 2000  # undecided papers: in a large topic, a sample has enough good ones
-ROUNDS = 3  # of taking the best undecided papers for examples
-BEST_PAPERS = 15  # about this many count
-BEST_WORTH, DESCRIPTION_WORTH = 4.0, 1.5  # in relevant examples
+ROUNDS = 5  # of taking the best undecided papers for examples
+BEST_PAPERS = 25  # about this many count
+BEST_WORTH, DESCRIPTION_WORTH = 3.0, 1.5  # in relevant examples
 USUAL_DISCOUNT = 0.5  # what all of a topic's papers share is half as telling
 
 

@@ -15,9 +15,9 @@ from classification.methods.errors import TrainingError
 from classification.methods.evidence import SOURCE_NAMES, Evidence
 from classification.methods.expert import Contribution, rarer_class_size, summed
 
-# Likeness has half the say when relevant times irrelevant papers make this many: 12 and 12, or 2 and 75.
-PAIRS_FOR_HALF = 150
-LEAST_LIKENESS = 0.03  # a share below this changes no ranking
+# Likeness has half the say when relevant times irrelevant papers make this many: 17 and 17, or 4 and 75.
+PAIRS_FOR_HALF = 300
+LEAST_LIKENESS = 0.05  # a share below this changes no ranking
 PAPERS_AT_A_TIME = 2000  # bounds the memory that scoring takes
 ORDER_SLOPE = 0.7  # spreads scores that are only an order between 0 and 1
 

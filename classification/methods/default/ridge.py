@@ -7,7 +7,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from classification.methods.expert import balanced_weights, rarer_class_size
 
 # What errors on irrelevant and on relevant papers cost. More ranks the first relevant papers better, and less the last.
-COSTS = np.array([0.3, 0.6])
+COSTS = np.array([0.3, 2.0])
 # With few papers the class ratios of terms are noise, so their share grows with the rarer class.
 FULL_BAYES_SHARE, PAPERS_FOR_HALF = 0.6, 100
 LEAST_BAYES_SHARE = 0.01  # less changes no ranking
