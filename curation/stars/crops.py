@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZipFile
@@ -50,7 +51,7 @@ def _written(paper: Paper, stars: list[Star], archive: ZipFile) -> Iterator[Reco
     figures, alike = figures_of(paper.pk), defaultdict(list)
     for star in stars:
         alike[star.name, target_of(star, figures)].append(star)
-    licences = {file: _licence(paper, file) for file in {target.figure and target.figure.file for _, target in alike}}
+    licence = cache(partial(_licence, paper))
     for number, ((name, target), same) in enumerate(alike.items(), 1):
         figure, panel = target
         path = f"{paper.pmid or f'paper-{paper.pk}'}/{number}-{slugify(name)}.jpg"
@@ -62,7 +63,7 @@ def _written(paper: Paper, stars: list[Star], archive: ZipFile) -> Iterator[Reco
             "caption": (panel and panel.caption) or same[0].caption,
             "figure_caption": figure.caption if figure else "",
             "citation": _citation(paper),
-            "licence": licences[figure and figure.file] or UNKNOWN_LICENCE,
+            "licence": licence(figure.file if figure else None) or UNKNOWN_LICENCE,
             "pmid": paper.pmid,
             "doi": paper.doi,
             "starred_by": "; ".join(dict.fromkeys(str(star.user) for star in same)),

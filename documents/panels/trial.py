@@ -32,7 +32,7 @@ def types_given_by(typer: "PanelTyper", progress: Callable[[str], None]) -> dict
     """Whole figures, drawn at random, because a figure's panels vote on each other's type."""
     typed = Figure.objects.filter(shown=True, figure_word__gt="").exclude(image="")
     ids = list(typed.order_by("?").values_list("pk", flat=True)[:FIGURES_TRIED])
-    types = {}
+    types: dict[int, str] = {}
     for number, (figure, image) in enumerate(pictured(Figure.objects.filter(pk__in=ids).prefetch_related("panels")), 1):
         if number % FIGURES_A_REPORT == 1:
             progress(f"Trying it on this site's figures: {number} of {len(ids)}")

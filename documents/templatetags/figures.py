@@ -57,7 +57,7 @@ def caption_in_parts(context: template.Context, figure: Figure) -> str:
 
     Folded, a caption shows its lead and the part of such a panel, or else the part with the most marks.
     """
-    mark, sought = context.get("mark_caption", escape), context.get("sought_panels", ())
+    mark, sought = context.get("mark_caption") or escape, context.get("sought_panels") or ()
     pieces = [(letters, mark(figure.caption[start:end])) for start, end, letters in figure.caption_parts.pieces]
     marks = Counter(dict.fromkeys(sorted(figure.caption_parts.letters), 0))
     for letters, html in pieces:

@@ -65,7 +65,8 @@ def split_caption(caption: str) -> CaptionParts:
     heads = _heads(text, marks, starts)
     starts = sorted({start for start in starts if not any(m.start < start <= m.end + 2 for m in marks)} | {*heads})
     cuts = {place: letters for place, letters in _cuts(text, starts, heads, marks) if place < len(text)}
-    changes = [next(alike) for _, alike in groupby(sorted(({0: frozenset()} | cuts).items()), key=lambda cut: cut[1])]
+    in_order: list[Cut] = sorted(({0: frozenset[str]()} | cuts).items())
+    changes = [next(alike) for _, alike in groupby(in_order, key=lambda cut: cut[1])]
     ends = [start for start, _ in changes[1:]] + [len(caption)]
     return CaptionParts(caption, [Piece(start, end, own) for (start, own), end in zip(changes, ends, strict=True)])
 

@@ -41,7 +41,7 @@ class Placing(NamedTuple):
 def placed(boxes: np.ndarray, sizes: np.ndarray, panels: Sequence[Panel], side: int) -> Placing:
     frames = np.array([panel.box for panel in panels])
     is_on = (boxes[:, None, :2] >= frames[:, :2]).all(2) & (boxes[:, None, 2:] <= frames[:, 2:]).all(2)
-    is_on &= [panel.type in PICTURES for panel in panels]
+    is_on &= np.array([panel.type in PICTURES for panel in panels])
     distances = _distances(boxes, frames) + (is_on.any(1, keepdims=True) & ~is_on) * REACH * side
     distances[:, :, [panel.type == RESIDUAL for panel in panels]] = np.inf
     nearness = 1 / (1 + (distances.min(2) / (REACH * side)) ** 2)
