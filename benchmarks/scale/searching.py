@@ -20,6 +20,7 @@ from benchmarks.scale.timing import p95
 from benchmarks.tables import print_head, print_row
 
 ROUNDS = 5
+SQLITE_SIZE = "sum(pgsize) FROM dbstat WHERE name IN (SELECT name FROM sqlite_schema WHERE name LIKE %s || '%%')"
 GENES = "Shh Gli1 Pax6 Sox9 Fgf8 Wnt3a Bmp4 Notch1 Tbx5 Hoxa13 Nkx2-5 Lhx2 Foxg1 Olig2 Myod1 Pitx2 Six1 Eya1 Msx1 Dlx5"
 SEARCHES = [
     *({"q": text} for text in ("knockout", "Bloomington", "Shh", "cells", "the", "xyzzy", "mouse embryo expression")),
@@ -68,7 +69,7 @@ def fill(path: Path, count: int) -> dict[str, float]:
     add_to_topic(Topic.objects.get(), range(1, count + 1))
     if is_postgresql:
         cursor.execute("VACUUM ANALYZE")  # as autovacuum soon would
-    sized = "pg_total_relation_size(%s)" if is_postgresql else "sum(pgsize) FROM dbstat WHERE name LIKE %s || '%%'"
+    sized = "pg_total_relation_size(%s)" if is_postgresql else SQLITE_SIZE
     kilobytes = {}
     for name, table in (("Body", Body._meta.db_table), ("Index", PAPERS.table)):
         cursor.execute(f"SELECT {sized}", [table])

@@ -6,6 +6,7 @@ subprocess because Celery's workers are daemonic, which multiprocessing refuses,
 
 import contextlib
 import ctypes
+import gc
 import os
 import resource
 import signal
@@ -22,13 +23,15 @@ from documents.extraction.problems import problem
 from documents.extraction.results import Document
 
 PR_SET_PDEATHSIG = 1
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a PDF's lines all live until it is read, so Python's 700 is wasted work
 IMPORT_ROOT = Path(__file__).parents[2]
 SINGLE_THREADED = {
     "OMP_NUM_THREADS": "1",
     "OMP_THREAD_LIMIT": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    "OPENCV_FOR_THREADS_NUM": "1",
 }
+# Otherwise glibc hands each rendered page's memory back to the system, and pays to have it cleared for the next.
+KEEPING_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20)}
 
 # Linux kills the child when the thread that started it ends, so threads do not share one.
 _local = threading.local()
@@ -51,7 +54,7 @@ class _Reader:
                 [sys.executable, "-m", __name__, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 cwd=IMPORT_ROOT,
-                env=os.environ | SINGLE_THREADED,
+                env=os.environ | SINGLE_THREADED | KEEPING_MEMORY,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 process_group=0,  # Ctrl-C is for the caller, and must not pass for a crash
@@ -84,6 +87,7 @@ def _serve(connection: Connection) -> None:
 
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with contextlib.suppress(EOFError, ConnectionError):
         connection.send(None)
         while True:

@@ -17,6 +17,8 @@ THUMBNAIL_SIDE = 240
 JPEG_QUALITY = 88
 SHEET_GUTTER = 30  # pixels
 
+cv2.setNumThreads(1)  # on images of this size, its threads spend more on waiting than they save
+
 
 class UnreadableImage(ValueError):
     pass

@@ -39,7 +39,7 @@ class Block:
 
     @cached_property
     def box(self) -> Box:
-        return hull(line.box for line in self.lines)
+        return hull([line.box for line in self.lines]) if len(self.lines) > 1 else self.lines[0].box
 
     @cached_property
     def outline(self) -> list[Box]:
@@ -61,6 +61,8 @@ class Block:
 
     @cached_property
     def font(self) -> str:
+        if len(self.lines) == 1:
+            return self.lines[0].font
         return statistics.mode(line.font for line in sorted(self.lines, key=lambda line: -len(line.text)))
 
     @cached_property
@@ -150,7 +152,7 @@ def _usual_spacing(lines: list[Line]) -> float:
 def _continues(group: list[Line], line: Line, spacing: float) -> bool:
     last = group[-1]
     step = (line.baseline - last.baseline) / last.size
-    is_next_line = SAME_LINE < step < max(DOUBLE_SPACING, spacing)
+    is_next_line = step > SAME_LINE and (step < DOUBLE_SPACING or step < spacing)
     if not is_next_line or line.turn or last.turn or last.box.x_overlap(line.box) <= 0:
         return False
     if not same_size(last.size, line.size):

@@ -38,6 +38,8 @@ class Box(NamedTuple):
         return max(self.x0 - other.x1, other.x0 - self.x1, self.y0 - other.y1, other.y0 - self.y1)
 
     def share_in(self, other: "Box") -> float:
+        if self.y0 >= other.y1 or self.y1 <= other.y0:  # as most are, and this is far quicker
+            return 0
         return max(self.x_overlap(other), 0) * max(self.y_overlap(other), 0) / (self.area or 1)
 
     def is_within(self, other: "Box") -> bool:

@@ -40,7 +40,10 @@ class PageImage:
         drawn = self.ink.copy()
         for text in [line.box for block in self.page.blocks for line in block.lines] + self.page.line_numbers:
             drawn[self._window(text.padded(0.5))] = 0
-        coarse = cv2.dilate(drawn, np.ones((CELL, 2 * CELL), np.uint8), anchor=(1, 0))[::CELL, ::CELL]
+        rows = drawn[::CELL].copy()
+        for offset in range(1, CELL):
+            rows[: len(drawn[offset::CELL])] |= drawn[offset::CELL]
+        coarse = cv2.dilate(rows, np.ones((1, 2 * CELL), np.uint8), anchor=(1, 0))[:, ::CELL]
         outlines, _ = cv2.findContours(np.ascontiguousarray(coarse), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         step = CELL / self.scale
         return [

@@ -131,8 +131,7 @@ def _page(source: pymupdf.Page, index: int, lines: list[Line], strips: list[Box]
 
 
 def _is_running(line: Line, strips: list[Box]) -> bool:
-    box = line.box
-    return any(strip.gap(box) < 0 and box.share_in(strip) > 0.6 for strip in strips) and not parse_label(line.text)
+    return any(line.box.share_in(strip) > 0.6 for strip in strips) and not parse_label(line.text)
 
 
 def _turned_back(sheet: Box, turn: int) -> pymupdf.Matrix:

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 from typing import Any
@@ -52,13 +51,18 @@ def same_size(a: float, b: float) -> bool:
 
 def read_lines(text: pymupdf.TextPage) -> list[Line]:
     """In the order that the PDF draws them. A wide space cuts a printed line in two."""
-    drawn = [(raw, _line(raw)) for block in text.extractDICT()["blocks"] for raw in block.get("lines", ())]
-    placed = [(raw, line, (round(line.box.x0), round(line.baseline))) for raw, line in drawn if line]
-    topmost = {place: line for _, line, place in placed}
-    for raw, line, place in placed:
-        if topmost[place] is not line:
-            line.is_hidden = raw["spans"][0]["color"] == WHITE or line.text == topmost[place].text
-    return [line for _, line, _ in placed]
+    lines: list[Line] = []
+    topmost: dict[tuple[int, int], tuple[Line, int]] = {}  # at each place, with its colour
+    for block in text.extractDICT()["blocks"]:
+        for raw in block.get("lines", ()):
+            if line := _line(raw):
+                place = round(line.box.x0), round(line.box.y0 if line.turn else line.baseline)
+                if place in topmost:
+                    under, colour = topmost[place]
+                    under.is_hidden = colour == WHITE or under.text == line.text
+                topmost[place] = line, raw["spans"][0]["color"]
+                lines.append(line)
+    return lines
 
 
 def _line(line: dict[str, Any]) -> Line | None:
@@ -67,17 +71,17 @@ def _line(line: dict[str, Any]) -> Line | None:
     if not inked:
         return None
     first, main = inked[0], _main_span(inked)
-    (across, down), (x, y), size = line["dir"], main["origin"], main["size"]
-    turn = SLANTED if min(abs(across), abs(down)) > 0.1 else TURNS[round(across), round(down)]
-    if turn == 0:  # fonts declare all sorts of heights, and one symbol can triple a line's
+    (x, y), size = main["origin"], main["size"]
+    if (turn := _turn(line["dir"])) == 0:  # fonts declare all sorts of heights, and one symbol can triple a line's
         box = Box(first["bbox"][0], y - 0.85 * size, inked[-1]["bbox"][2], y + 0.25 * size)
     else:
         box = Box(*line["bbox"])
     text = "".join([span["text"] for span in spans]).strip()
+    has_small_type = len(inked) > 1 and min(sizes := [span["size"] for span in spans]) < SUPERSCRIPT_SIZE * max(sizes)
     return Line(
         text=text,
-        typeset=_with_superscripts(spans, main) if turn == 0 and len(inked) > 1 else text,
-        lead="".join([span["text"] for span in takewhile(_is_stressed, spans)]).strip(),
+        typeset=_with_superscripts(spans, main) if turn == 0 and has_small_type else text,
+        lead=_lead(spans) if _is_stressed(first) else "",
         box=box,
         size=size,
         font=main["font"],
@@ -87,6 +91,12 @@ def _line(line: dict[str, Any]) -> Line | None:
         turn=turn,
         baseline=(y, -x, -y, x, y)[turn],
     )
+
+
+@functools.lru_cache
+def _turn(direction: tuple[float, float]) -> int:
+    across, down = direction
+    return SLANTED if min(abs(across), abs(down)) > 0.1 else TURNS[round(across), round(down)]
 
 
 def is_superscript(size: float, baseline: float, line_size: float, line_baseline: float) -> bool:
@@ -102,6 +112,10 @@ def _with_superscripts(spans: list[dict[str, Any]], main: dict[str, Any]) -> str
     return "".join([raised(text) if is_raised else text for is_raised, text in texts]).strip()
 
 
+def _lead(spans: list[dict[str, Any]]) -> str:
+    return "".join([span["text"] for span in takewhile(_is_stressed, spans)]).strip()
+
+
 def _is_stressed(span: dict[str, Any]) -> bool:
     font = span["font"]
     return bool(span["flags"] & STRESSED) or _is_bold(font) or _is_italic(font) or not span["text"].strip()
@@ -111,10 +125,13 @@ def _main_span(spans: list[dict[str, Any]]) -> dict[str, Any]:
     """The first span in the style that most of the letters have."""
     if len(spans) == 1:
         return spans[0]
-    letters: dict[tuple[str, float], int] = defaultdict(int)
+    letters: dict[tuple[str, float], int] = {}
+    firsts: dict[tuple[str, float], dict[str, Any]] = {}
     for span in spans:
-        letters[span["font"], span["size"]] += len(span["text"])
-    return max(spans, key=lambda span: letters[span["font"], span["size"]])
+        style = span["font"], span["size"]
+        letters[style] = letters.get(style, 0) + len(span["text"])
+        firsts.setdefault(style, span)
+    return firsts[max(letters, key=letters.__getitem__)]
 
 
 @functools.lru_cache

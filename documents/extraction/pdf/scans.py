@@ -54,7 +54,8 @@ def _scanned(pages: list[pymupdf.Page], lines: list[list[Line]]) -> list[int]:
 
 
 def _letters(lines: list[Line]) -> int:
-    return sum(len(line.text) - line.text.count("\ufffd") - line.text.count(" ") for line in lines)
+    text = "".join([line.text for line in lines])
+    return len(text) - text.count("\ufffd") - text.count(" ")
 
 
 def _is_one_image(page: pymupdf.Page) -> bool:

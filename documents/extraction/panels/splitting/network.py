@@ -16,6 +16,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("box_network.safetensors")
 CELL = 8  # pixels
 # Width and height. They are few because torch compiles its convolutions anew for each size.
 VIEW_SIZES = ((256, 576), (320, 448), (384, 384), (448, 320), (576, 256))
+LOGARITHMIC = np.log1p(np.arange(256, dtype=np.float32)) / 2 - 1
 TYPICAL_REACH = 32  # pixels from a cell to a side of its panel
 FINE_WIDTH, MIDDLE_WIDTH, COARSE_WIDTH = 48, 80, 96  # channels at 1/8, 1/16 and 1/32 of the view
 
@@ -36,13 +37,18 @@ def resized(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 def as_inputs(views: list[np.ndarray]) -> tuple[Tensor, Tensor]:
     """RGB views of one size as the network's two inputs: normalised pixels, and amplified faint marks."""
     levels = (np.arange(256).reshape(1, 256, 1) - np.array(IMAGENET_MEAN)) / IMAGENET_DEVIATION
-    pixels = np.stack([cv2.LUT(view, levels.astype(np.float32)) for view in views])
-    marks = np.stack([_faint_marks(view) for view in views])
+    pixels = _looked_up(np.stack(views), levels)
+    marks = _looked_up(np.stack([_faint_marks(view) for view in views]), LOGARITHMIC)
     return torch.from_numpy(pixels).permute(0, 3, 1, 2), torch.from_numpy(marks).permute(0, 3, 1, 2)
 
 
+def _looked_up(images: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Bytes are stacked first, since copying floats would take longer than all the rest."""
+    return cv2.LUT(images.reshape(len(images), -1, table.size // 256), table.astype(np.float32)).reshape(images.shape)
+
+
 def _faint_marks(view: np.ndarray) -> np.ndarray:
-    """Steps across, steps down, and distance from white and from black, on a logarithmic scale.
+    """Steps across, steps down, and distance from white and from black, to be put on a logarithmic scale.
 
     A seam between two dark tiles or a pale blot on paper is a few grey levels, which ImageNet features ignore.
     Each cell's pixels become its channels.
@@ -51,8 +57,7 @@ def _faint_marks(view: np.ndarray) -> np.ndarray:
     steps = [cv2.absdiff(grey, np.roll(grey, 1, axis)) for axis in (0, 1)]
     marks = cv2.merge([*steps, 255 - grey, grey])
     rows, columns = grey.shape[0] // CELL, grey.shape[1] // CELL
-    cells = marks.reshape(rows, CELL, columns, -1).swapaxes(1, 2).reshape(rows, -1)
-    return cv2.LUT(cells, np.log1p(np.arange(256, dtype=np.float32)) / 2 - 1).reshape(rows, columns, -1)
+    return marks.reshape(rows, CELL, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
 
 
 def cell_centres(rows: int, columns: int) -> Tensor:

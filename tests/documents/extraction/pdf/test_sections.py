@@ -1,6 +1,7 @@
 import pymupdf
 import pytest
 
+from documents.extraction.pdf.lines import TEXT_FLAGS, read_lines
 from documents.extraction.reading import read_document
 from tests.pdfs import (
     ABSTRACT,
@@ -137,3 +138,10 @@ def test_a_page_that_is_one_picture_does_not_make_a_scan(blank_pages):
     for _ in range(blank_pages):
         pdf.new_page()
     assert read_document(to_bytes(pdf)).problems == []
+
+
+def test_equal_cells_of_a_sideways_row_are_not_taken_for_overprinting():
+    page = pymupdf.open().new_page()
+    for y in (200, 400, 400):
+        page.insert_text((100, y), "wild type", rotate=90)
+    assert sum(not line.is_hidden for line in read_lines(page.get_textpage(flags=TEXT_FLAGS))) == 2
