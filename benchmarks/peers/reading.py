@@ -65,10 +65,13 @@ def compare(data: Path) -> None:
     pdfs = sorted((data / "articles").glob("*.pdf"))
     floor = float(_tool(data, "pdf_floor.py", *pdfs))
     print_head("", *SCORES.values(), "CPU a PDF", "Floors", "PDFs a second", "Start", "Memory")
+    bodies = {}
     for name, reader in READERS.items():
         with TemporaryDirectory() as out:
             start, whole = _read(reader, pdfs[:FEW], out), _read(reader, pdfs, out)
             scores = json.loads(_tool(data, "score_extraction.py", data / "articles" / "truth.jsonl", out, "--json"))
+            bodies[name] = _tool(data, "score_body.py", data / "articles", out)
         cpu, wall = ((whole[part] - start[part]) / (len(pdfs) - FEW) for part in (0, 1))
         speed = f"{cpu:.2f} s", f"{cpu / floor:.1f}", f"{1 / wall:.1f}", f"{start.wall - FEW * wall:.1f} s"
         print_row(name, *(float(scores[score]) for score in SCORES), *speed, f"{whole.megabytes:,.0f} MB")
+    print("\nThe body:", bodies["`extract`"])

@@ -1,1 +1,1 @@
-"""From a PDF's fonts, geometry and ink to its title, abstract, DOI, figures and captions."""
+"""From a PDF's fonts, geometry and ink to its title, abstract, DOI, body, figures and captions."""
