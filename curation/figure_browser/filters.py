@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.core.validators import RegexValidator
 
-from classification.models import Topic
+from classification.models import Person, Topic
 from curation.listing.filters import DECISIONS
 from curation.visibility import is_blind
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word, types_in
@@ -83,7 +83,7 @@ class FigureFilters(forms.Form):
         required=False, min_value=0, max_value=MAX_ID, help_text="From the link to the next page"
     )
 
-    def __init__(self, data: Any, user: Any) -> None:
+    def __init__(self, data: Any, user: Person) -> None:
         super().__init__(data)
         self.user = user
         self.fields["topic"].queryset = Topic.objects.open_to(user)  # type: ignore[attr-defined]

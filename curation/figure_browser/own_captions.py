@@ -4,7 +4,7 @@ from functools import cache
 
 from documents.models import Panel
 from documents.search.finding import Finder
-from documents.search.query import AllOf, AnyOf, Not, Query, Term, joined, terms_in
+from documents.search.query import AllOf, AnyOf, Not, Query, Term, holds, joined, terms_in
 
 
 def for_whole_captions(query: Query) -> Query | None:
@@ -19,7 +19,7 @@ def for_whole_captions(query: Query) -> Query | None:
 def matching_panels(query: Query, panel_type: str, figure_ids: list[int]) -> dict[int, set[int]]:
     """The ids of the panels whose own caption matches, by their figure's."""
     finder = Finder(AnyOf(tuple(terms_in(query, negated=True))))
-    is_match = cache(lambda caption: _holds(query, finder.found_in(caption, "captions")))
+    is_match = cache(lambda caption: holds(query, finder.found_in(caption, "captions")))
     found: dict[int, set[int]] = {}
     for pk, figure_id, its_type, caption in Panel.objects.filter(figure__in=figure_ids).values_list(
         "pk", "figure", "type", "caption"
@@ -27,11 +27,3 @@ def matching_panels(query: Query, panel_type: str, figure_ids: list[int]) -> dic
         if caption and panel_type in ("", its_type) and is_match(caption):
             found.setdefault(figure_id, set()).add(pk)
     return found
-
-
-def _holds(query: Query, found: set[Term]) -> bool:
-    if isinstance(query, Term):
-        return query in found
-    if isinstance(query, Not):
-        return not _holds(query.of, found)
-    return (all if isinstance(query, AllOf) else any)(_holds(one, found) for one in query.of)

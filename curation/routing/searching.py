@@ -16,7 +16,7 @@ from curation.visibility import only_own_across, referrals_seen_by, seen_across,
 from documents.models import Paper
 from documents.search.finding import Finder
 from documents.search.matching import matches
-from documents.search.query import MAX_WORDS, TEXT, AnyOf, Not, Query, Term, parse, terms_in
+from documents.search.query import MAX_WORDS, TEXT, AnyOf, Query, holds, parse, terms_in
 from documents.search.tables import PAPERS
 from documents.sources.identifiers import KINDS, find_identifiers
 from documents.sources.lists import read_identifier_list
@@ -42,22 +42,14 @@ def in_paper_or_notes(text: str, paper_key: str, topics: Sequence[Topic], user: 
 def _noted(query: Query, topics: Sequence[Topic], user: Person) -> set[int]:
     """The papers with a note or referral that matches. Notes are few and short, so they need no index."""
     every = tuple(terms_in(query, negated=True))
-    if _holds(query, set()) or any(term.parts for term in every):  # it asks for no word, or for a part of the paper
+    if holds(query, set()) or any(term.parts for term in every):  # it asks for no word, or for a part of the paper
         return set()
     finder, found = Finder(AnyOf(every)), set()
-    is_match = cache(lambda text: finder.may_be_in(text, PART) and _holds(query, finder.found_in(text, PART)))
+    is_match = cache(lambda text: finder.may_be_in(text, PART) and holds(query, finder.found_in(text, PART)))
     sources = {"text": only_own_across(Note.objects.all(), topics, user), "note": referrals_seen_by(topics, user)}
     for field, notes in sources.items():
         found |= {paper for paper, text in notes.values_list("membership__paper", field) if is_match(text)}
     return found
-
-
-def _holds(query: Query, found: set[Term]) -> bool:
-    if isinstance(query, Term):
-        return query in found
-    if isinstance(query, Not):
-        return not _holds(query.of, found)
-    return (any if isinstance(query, AnyOf) else all)(_holds(one, found) for one in query.of)
 
 
 def search_everywhere(text: str, topics: Sequence[Topic], user: Person) -> QuerySet[Paper]:

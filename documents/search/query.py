@@ -132,6 +132,15 @@ def terms_in(query: Query, negated: bool = False) -> Iterator[Term]:
         yield from terms_in(query.of, negated)
 
 
+def holds(query: Query, found: set[Term]) -> bool:
+    """Whether a text in which just these terms were found matches."""
+    if isinstance(query, Term):
+        return query in found
+    if isinstance(query, Not):
+        return not holds(query.of, found)
+    return (all if isinstance(query, AllOf) else any)(holds(one, found) for one in query.of)
+
+
 def _conditions(query: Query) -> int:
     if isinstance(query, Term):
         return 1
