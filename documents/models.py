@@ -8,7 +8,7 @@ from documents.extraction.caption_parts import CaptionParts, split_caption
 from documents.extraction.panel_types import TYPE_NAMES
 from documents.extraction.panels.backbones import CURRENT, RETRAINING_BACKBONES
 from documents.extraction.problems import ANOTHER_PAPER, NOTICES
-from documents.storage import StoredName
+from documents.storage import LOST, StoredName
 
 
 class Paper(models.Model):
@@ -100,6 +100,10 @@ class PaperFile(models.Model):
     def has_failed(self) -> bool:
         """A file that was read to its end, though it lacks something, needs attention but has not failed."""
         return any(problem["name"] not in NOTICES for problem in self.problems)
+
+    @property
+    def was_lost(self) -> bool:
+        return any(problem["message"] == LOST for problem in self.problems)
 
     @property
     def is_misplaced(self) -> bool:

@@ -45,7 +45,7 @@ def add_file(
     """Have a file read, and say whether it is new. Without a paper, a new file gets one of its own."""
     with changing_identities():
         if known := known_copy(stored, paper):
-            if add_images(known, stored):
+            if add_images(known, stored) or known.was_lost:
                 process(known, priority)
             return known, False
         if paper and (inherited := inherit_copy(stored, paper)):

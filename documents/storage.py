@@ -13,7 +13,7 @@ from django.db import models
 
 from jobs.registry import JobFailed
 
-LOST = "Its stored file is lost. Upload it again, or ask an admin to restore it from a backup, and then try again."
+LOST = "Its stored file is lost. Upload it again, or try again once an admin has restored it from a backup."
 
 
 class LostFile(JobFailed, FileNotFoundError):

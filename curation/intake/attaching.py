@@ -29,7 +29,7 @@ def attach(paper: Paper, name: str, file: IO[bytes], is_supplement: bool) -> Pap
         raise UnreadableFile(f"“{name}” is not a PDF. A publisher's site may have sent a web page in its place.")
     kind = PaperFile.Kind.SUPPLEMENT if is_supplement else PaperFile.Kind.PDF
     attached, is_new = add_file(name, store_article(data, kind), paper, Priority.AWAITED)
-    if not is_new:
+    if not is_new and not attached.was_lost:
         raise UnreadableFile(f"This paper already has that file, as “{attached.name}”.")
     return attached
 

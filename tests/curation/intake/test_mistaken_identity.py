@@ -3,11 +3,16 @@
 import io
 
 import pytest
+from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from curation.intake.attaching import attach, set_removed
 from curation.intake.models import Merge
 from documents.models import Paper
+from documents.pipeline import process
+from documents.storage import LOST
+from jobs.models import Queue
+from jobs.running import work_off
 from tests.curation.intake.reading import counts, decisions, the_paper
 from tests.literature import Article
 from tests.pdfs import ABSTRACT, TITLE, make_pdf
@@ -88,3 +93,15 @@ def test_removing_a_pdf_that_passed_for_right_restores_all_that_it_changed(add, 
     set_removed(file, False)
     work()
     assert decisions(topic) == {"1": "relevant"}
+
+
+def test_a_lost_pdf_is_read_when_it_is_attached_again(add, work, topic):
+    add(pdf := make_pdf(figures=()), "a.pdf")
+    file = the_paper(topic).files.get()
+    default_storage.delete(file.content)
+    process(file)
+    work_off([Queue.PDF])
+    assert the_paper(topic).problem == f"a.pdf: {LOST}"
+    attach(the_paper(topic), "again.pdf", io.BytesIO(pdf), is_supplement=False)
+    work_off([Queue.PDF])
+    assert the_paper(topic).files.get().problems == []
