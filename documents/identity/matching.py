@@ -1,12 +1,14 @@
 """What speaks for, and what against, two descriptions being of one paper."""
 
 import hashlib
+from functools import lru_cache
 
 from documents.extraction.results import Document
 from documents.identity import titles
 from documents.models import Paper, PaperFile
 from documents.sources.identifiers import KINDS
 from documents.sources.records import Record
+from jobs.chunks import ROWS_A_TRANSACTION
 
 
 def identifier_keys(known: Record | Paper) -> list[str]:
@@ -15,6 +17,11 @@ def identifier_keys(known: Record | Paper) -> list[str]:
 
 def text_key(known: Record | Paper) -> str:
     text = f"{known.title} {known.abstract or known.year}" if known.title or known.abstract else repr(known)
+    return _key_of(text)
+
+
+@lru_cache(2 * ROWS_A_TRANSACTION)  # each record of a chunk is looked up several times
+def _key_of(text: str) -> str:
     return f"text:{hashlib.sha256(''.join(titles.words_of(text)).encode()).hexdigest()[:32]}"
 
 

@@ -10,6 +10,7 @@ import Stemmer
 from documents.extraction.superscripts import SUPERSCRIPT, content
 
 LONGEST_WORD = 60  # a sequence is cut into pieces of this length
+REMEMBERED_STEMS = 50_000  # about the vocabulary of 10,000 abstracts, in 10 MB
 BREAK = "¦"  # between what no phrase may span; it is no letter, so no query has it
 WORD = re.compile(rf"[^\W_]{{1,{LONGEST_WORD}}}")
 NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -31,7 +32,7 @@ def words_in(text: str) -> list[str]:
 
 def folded(text: str) -> str:
     """In lower case and without accents, and with Greek letters spelled out, as most people type them."""
-    return NOT_ASCII.sub(lambda found: _plain(found[0]), text).lower()
+    return (text if text.isascii() else NOT_ASCII.sub(lambda found: _plain(found[0]), text)).lower()
 
 
 @functools.cache
@@ -46,7 +47,12 @@ def _plain(character: str) -> str:
 
 
 def stems_of(words: list[str]) -> list[str]:
-    return Stemmer.Stemmer("english", 0).stemWords(words)  # a new one, since threads cannot share one
+    return list(map(_stem, words))
+
+
+@functools.lru_cache(REMEMBERED_STEMS)
+def _stem(word: str) -> str:
+    return Stemmer.Stemmer("english", 0).stemWord(word)  # a new one, since threads cannot share one
 
 
 def run_together(text: str) -> list[list[str]]:
@@ -62,9 +68,10 @@ def run_together(text: str) -> list[list[str]]:
 
 def indexed(text: str) -> str:
     """The stems in their order; then other spellings; then the words as written, which a star is matched with."""
+    if not text:  # most parts of most papers
+        return ""
     runs = [words_in(line) for line in text.split("\n")] + run_together(text)
     written = list(dict.fromkeys(chain.from_iterable(runs)))
-    stem = dict(zip(written, stems_of(written), strict=True))
-    parts = [" ".join(map(stem.__getitem__, run)) for run in runs if run]
-    parts.append(" ".join(word for word in written if stem[word] != word))
+    parts = [" ".join(map(_stem, run)) for run in runs if run]
+    parts.append(" ".join(word for word in written if _stem(word) != word))
     return f" {f' {BREAK} '.join(parts)} " if written else ""

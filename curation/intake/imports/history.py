@@ -5,7 +5,6 @@ Each row keeps what it said, so that undoing one import leaves what the others s
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +19,7 @@ from curation.models import Note, Tag
 from curation.routing.handling import add_stages, set_handling, spelled
 from curation.routing.models import Change
 from documents.locks import changing_identities
+from documents.sources.history import HISTORY_FIELDS
 from documents.sources.records import Record, tidy
 from jobs.chunks import chunks
 
@@ -30,7 +30,7 @@ ByMembership = Mapping[int, Sequence[Row]]
 
 
 def history_of(record: Record) -> dict[str, Any] | None:
-    told = {name: value for name, value in asdict(record.history).items() if value}
+    told = {name: value for name in HISTORY_FIELDS if (value := getattr(record.history, name))}
     if day := told.get("decided_at"):
         told["decided_at"] = min(
             day if timezone.is_aware(day) else timezone.make_aware(day), timezone.now()

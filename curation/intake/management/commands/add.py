@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import time
@@ -32,6 +33,8 @@ FILE_SUFFIXES = {".pdf", ".zip", ".csv", ".tsv", ".txt", ".xlsx", ".xml", ".ris"
 FILE_SUFFIXES |= {".json", ".bib", ".enw", ".ciw", ".xls"}
 LISTED_PROBLEMS = 200
 SECONDS_BETWEEN_REPORTS = 3
+# At Python's own 700, a tenth of a large import goes into looking for garbage among records that are all in use.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def label(word: str) -> str:
@@ -105,6 +108,7 @@ class Command(DatabaseCommand):
         intakes = [
             Intake(one, column, meanings=meanings, **choices) for one, column in zip(imports, columns, strict=True)
         ]
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         self.take_in(intakes, sources)
         for this_import in imports:
             self.finish(this_import)
