@@ -1,6 +1,7 @@
 """Finding a query's terms in a text that is at hand, to show why a paper was found."""
 
 import re
+from collections.abc import Iterator
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -15,26 +16,35 @@ PIECE = re.compile(rf"{SUPERSCRIPT.pattern}|[+−-]/[+−-]|[^\W_⁰¹²³⁴-�
 class Finder:
     def __init__(self, query: Query) -> None:
         self.terms = list(terms_in(query))
-        self._hints = {part: [_hints(term) for term in self.terms_for(part)] for part in PARTS}
+        self._by_hint: dict[str, dict[str, list[Term]]] = {part: {} for part in PARTS}  # by the longest one
+        self._hints = {term: _hints(term) for term in self.terms}
+        for term, hints in self._hints.items():
+            for part in term.parts or TEXT:
+                self._by_hint[part].setdefault(hints[0] if hints else "", []).append(term)
 
-    def terms_for(self, part: str) -> list[Term]:
-        return [term for term in self.terms if part in (term.parts or TEXT)]
+    def _likely_in(self, text: str, part: str) -> Iterator[Term]:
+        plain = folded(text).replace("^{", "") if self._by_hint[part] else ""
+        for hint in filter(plain.__contains__, self._by_hint[part]):  # quick even for a list of 2,000 genes
+            yield from (term for term in self._by_hint[part][hint] if all(map(plain.__contains__, self._hints[term])))
 
     def may_be_in(self, text: str, part: str) -> bool:
         """Far quicker than `found_in`."""
-        plain = folded(text).replace("^{", "") if self._hints[part] else ""
-        return any(all(map(plain.__contains__, hints)) for hints in self._hints[part])
+        return any(self._likely_in(text, part))
 
     def found_in(self, text: str, part: str) -> set[Term]:
-        words = indexed(text)
-        return {t for t in self.terms_for(part) if f" {' '.join(t.words)}{' ' * (not t.is_prefix)}" in words}
+        likely = list(self._likely_in(text, part))
+        words = indexed(text) if likely else ""
+        return {term for term in likely if f" {' '.join(term.words)}{' ' * (not term.is_prefix)}" in words}
 
     def spans(self, text: str, part: str) -> list[tuple[int, int]]:
         """Where the terms stand, in order and apart."""
+        terms = self.found_in(text, part)
+        if not terms:
+            return []
         placed = [(word, piece.span()) for piece in PIECE.finditer(text) for word in words_in(piece[0])]
         words = [word for word, _ in placed]
         stems, found = stems_of(words), []
-        for term in self.terms_for(part):
+        for term in terms:
             *first, last = term.words
             for end in range(len(first), len(words)):
                 spellings = (stems[end], words[end], "".join(words[max(end - 1, 0) : end + 1]))
@@ -57,6 +67,6 @@ class Finder:
 
 
 def _hints(term: Term) -> list[str]:
-    """What any text with the term holds. Stemming may change a word's last letter: "fly" becomes "fli"."""
+    """What any text with the term holds. Stemming changes some endings: "fly" becomes "fli", and "dying" "die"."""
     spelled = [word for word in term.words if not word.endswith(("plus", "minus"))]
-    return sorted((word[:-1] if word[-1] in "eil" else word for word in spelled), key=len, reverse=True)
+    return sorted((re.sub(r"(?:ie|[eily])$", "", word) for word in spelled), key=len, reverse=True)

@@ -170,3 +170,8 @@ def test_the_index_follows_a_paper_and_is_completed_if_it_lacks_one(papers):
 )
 def test_what_was_found_is_marked(text, marked):
     assert Finder(parse(text)).marked("The limb buds & Shh^{tm1Amc} limb flies", "abstract") == marked
+
+
+@pytest.mark.parametrize("word", ["dying", "flies", "skies", "ability", "hoping"])
+def test_a_word_whose_stem_is_spelled_otherwise_is_marked(word):
+    assert Finder(parse(word)).marked(f"The {word}", "abstract") == f"The <mark>{word}</mark>"
