@@ -101,9 +101,9 @@ def test_the_cutoff_follows_the_target_while_the_model_is_pinned(week, lead):
     change(lead, target_recall=0.6)
     lead.post("models/pin")
     model, high, few = week.model, week.cutoff, lead.get("progress")["to_read"]
-    change(lead, target_recall=0.99)
+    change(lead, target_recall=0.999)
     assert week.model == model and week.cutoff < high and lead.get("progress")["to_read"] > few
-    assert "aims at 99% recall" in lead.page("queue")
+    assert "aims at 99.9% recall" in lead.page("queue")
     assert "99%: about" in lead.page("settings")
 
 
