@@ -12,11 +12,13 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from classification.methods.blend import LIKELY
-from classification.methods.calibration import Calibration, fit_calibration, weighted_quantile
+from classification.methods.calibration import Calibration, fit_calibration, log_odds, probability, weighted_quantile
 
 NEEDED_OF_EACH_KIND = 19  # with fewer, the next relevant paper scores below them all more than one time in twenty
 # Older papers were scored by older models and may be of kinds that have stopped coming.
 HALF_LIFE = 300  # relevant papers found since
+# In log-odds. Further than this from today's unseen score, a score dates from before the model knew the paper's kind.
+OUTDATED = 1.0
 # Few relevant papers score low, so just where they fell is mostly luck. The rest of the say is the calibration's.
 SAY_OF_LABELS = 0.25
 CAUTION = 0.25  # deviations of the measured recall; without it, half of all topics would fall short of their target
@@ -75,7 +77,9 @@ class TrackRecord:
     @cached_property
     def _settled_scores(self) -> np.ndarray:
         """The scores that a topic's first, raw models gave say little about today's."""
-        return np.where(self.under_cutoff & ~np.isnan(self.before), self.before, self.unseen)
+        unseen = log_odds(self.unseen)
+        before = np.fmin(np.fmax(self.before, probability(unseen - OUTDATED)), probability(unseen + OUTDATED))
+        return np.where(self.under_cutoff & ~np.isnan(self.before), before, self.unseen)
 
     @cached_property
     def _freshness(self) -> np.ndarray:

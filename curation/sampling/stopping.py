@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import betaincinv
 
 RISK = 0.05
-# How many times likelier the next pick is to be a given relevant paper than a given irrelevant one.
-RANKED_ODDS = 2.5
+# At most how many times likelier the next pick is to be a given relevant paper than a given irrelevant one.
+RANKED_ODDS = 2.7
 RANDOM_ODDS = 1.0
 CHOSEN_ODDS = 0.0  # a paper that someone searched for or ticked says nothing of the rest
 
@@ -49,10 +49,13 @@ def _papers_to_read(hits: np.ndarray, odds: np.ndarray, unread: int, may_miss: i
         return unread + 1  # no reading would do
     if unread <= may_miss:
         return 0
+    # The many relevant papers at the end of a large set are hardly better ranked than the rest, and the test is then
+    # so sharp that its RISK leaves no slack for that.
+    favour = 1 + (RANKED_ODDS - 1) / math.sqrt(1 + may_miss)
     # Counted back from now: the chance that an unread relevant paper escaped each run, and the run's hits.
     pools = unread + 1 + np.arange(len(hits))
-    escaped = np.exp(np.cumsum([0, *(odds[::-1] * np.log1p(-1 / pools))]))
+    escaped = np.exp(np.cumsum([0, *(np.minimum(odds[::-1], favour) * np.log1p(-1 / pools))]))
     run_ends = np.append(np.flatnonzero(hits[::-1]), len(hits))
     unlikely = betaincinv(may_miss + 1, np.arange(len(run_ends)) + 1, RISK)
-    may_stay = min(float((unlikely / escaped[run_ends]).max()), 1) ** (1 / RANKED_ODDS)
+    may_stay = min(float((unlikely / escaped[run_ends]).max()), 1) ** (1 / favour)
     return min(math.ceil(unread * (1 - may_stay)), unread - may_miss)
