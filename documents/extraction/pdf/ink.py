@@ -40,7 +40,7 @@ class PageImage:
         drawn = self.ink.copy()
         for text in [line.box for block in self.page.blocks for line in block.lines] + self.page.line_numbers:
             drawn[self._window(text.padded(0.5))] = 0
-        rows = drawn[::CELL].copy()
+        rows: np.ndarray = drawn[::CELL].copy()
         for offset in range(1, CELL):
             rows[: len(drawn[offset::CELL])] |= drawn[offset::CELL]
         coarse = cv2.dilate(rows, np.ones((1, 2 * CELL), np.uint8), anchor=(1, 0))[:, ::CELL]

@@ -16,7 +16,8 @@ def table_on(page: Page, left_over: list[Block]) -> tuple[str, str] | None:
     caption = next((block for block in page.blocks if TABLE_NAME.match(block.text)), None)
     if not caption:
         return None
-    bottom, rows = caption.lines[0].box.y1, []
+    bottom = caption.lines[0].box.y1
+    rows: list[str] = []
     lines = [line for block in left_over for line in block.lines if line.baseline > bottom]
     lines.sort(key=lambda line: (round(line.baseline), line.box.x0))
     for baseline, cells in groupby(lines, key=lambda line: round(line.baseline)):
