@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 from unittest.mock import patch
 
+from django.core.management import call_command
 from django.db import connection
 from django.db.models import F
 from django.utils import timezone
@@ -13,7 +14,7 @@ from benchmarks.scale import work
 from benchmarks.scale.collection import FIRST_PMID
 from benchmarks.scale.pages import LAST, gets
 from benchmarks.scale.timing import Ask
-from classification.models import Origin, Pile, Prediction, Topic
+from classification.models import Origin, Pile, Prediction, Topic, TrainedModel
 from classification.models.trained import sort_key_for
 from classification.topics.deciding import decide
 from classification.topics.membership import add_to_topic
@@ -28,15 +29,18 @@ from documents.models import Paper
 from triage_site.accounts.models import User
 
 GROUPS, WEEKS = 10, 50
+EXAMPLES = 300  # they train the model that explains each card
 READ, ACCEPTED, NOTED = 0.1, 0.3, 0.1  # of a week's papers; of those read; of those read
 
 
 def fill(sets: Path, count: int) -> None:
     """Every group reads by a cut-off but the last, which reads from the top."""
     work.add(work.write_abstracts(sets, count, 0))
+    call_command("add", str(work.write_abstracts(sets, EXAMPLES, EXAMPLES)), "--topic=Examples")
+    call_command("train", topic="Examples")
     team = [User.objects.create(username=name) for name in ("ann", "bo")]
     paper_ids = list(Paper.objects.order_by("pk").values_list("pk", flat=True))
-    topics = [Topic.objects.get(), *(Topic.objects.create(name=f"Group {n}") for n in range(2, GROUPS + 1))]
+    topics = [Topic.objects.get(pk=1), *(Topic.objects.create(name=f"Group {n}") for n in range(2, GROUPS + 1))]
     for topic in topics:
         topic.team.set(team)
         work_a_year(topic, sorted(add_to_topic(topic, paper_ids).values()), team)
@@ -51,7 +55,8 @@ def fill(sets: Path, count: int) -> None:
 def work_a_year(topic: Topic, ids: list[int], team: list[User]) -> None:
     """The last week's papers are still to read, and the last month's accepted ones to curate."""
     chance, each_week = random.Random(topic.pk), len(ids) // WEEKS
-    topic.model = model = topic.trained_models.create(method="nb", cutoff=0.1, cutoff_is_provisional=False)
+    trained = TrainedModel.objects.filter(topic__name="Examples").values("method", "content").latest("pk")
+    topic.model = model = topic.trained_models.create(**trained, cutoff=0.1, cutoff_is_provisional=False)
     topic.save()
     topic.sets_aside_by_itself = True
     Prediction.objects.filter(topic=topic).update(model=model, score=0.5, sort_key=sort_key_for(0.5, 0) + F("pk"))
@@ -81,6 +86,7 @@ def work_a_year(topic: Topic, ids: list[int], team: list[User]) -> None:
 
 def asks() -> dict[str, list[Ask]]:
     today, accepted = timezone.localdate(), Topic.objects.get(pk=1).papers.filter(decision="relevant").latest("pk")
+    last = Topic.objects.get(name=f"Group {GROUPS}").pk
     year, paper = today - timedelta(weeks=WEEKS), f"topics/1/papers/{accepted.paper_id}"
     lists = [
         *(f"sort={sort}" for sort in ("added", "decided", "stage", "assignee")),
@@ -88,12 +94,12 @@ def asks() -> dict[str, list[Ask]]:
         *(f"decided_by=ann&decided_from={today - timedelta(weeks=2)}", "q=mice", f"q=MGI:{accepted.pk}"),
         *("reading=to_read", "reading=set_aside", f"reading=set_aside&{LAST}"),
     ]
-    reading = [f"/topics/{pk}/{page}" for pk in (1, GROUPS) for page in ("dashboard/", "review/left/")]
+    reading = [f"/topics/{pk}/{page}" for pk in (1, last) for page in ("dashboard/", "review/left/")]
     addresses = {
         "Today": ["/"],
         "Numbers": ["/numbers/", f"/numbers/?start={year}"],
         "Search": [f"/search/?q={text}" for text in ("cells", "Shh", "mice", "xyzzy", FIRST_PMID + 77)],
-        "Lists": [*(f"/topics/1/queue/?{query}" for query in lists), f"/topics/{GROUPS}/queue/?reading=to_read"],
+        "Lists": [*(f"/topics/1/queue/?{query}" for query in lists), f"/topics/{last}/queue/?reading=to_read"],
         "A paper": [f"/{paper}/", f"/{paper}/curation/", f"/api/{paper}/curation/", f"/api/{paper}/referrals/"],
         "Reading": [*reading, "/api/topics/1/progress/", "/api/topics/1/recall/"],
         "Change feed": ["/api/changes/", "/api/changes/?after=5000"],
