@@ -3,12 +3,14 @@
 import csv
 import io
 from datetime import date
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
+from classification.methods.default import terms
 from classification.models import Decision, Topic
 from classification.topics.deciding import decide, undo
 from curation.intake.imports.undoing import undo_import
@@ -18,10 +20,13 @@ from curation.intake.queries import run_query
 from curation.intake.removing import remove_from_topic
 from curation.routing.following import follow
 from curation.topics import update_topic
+from documents.extraction import confinement
 from documents.models import Paper
 from jobs.models import Job
+from jobs.running import work_off
 from tests.curation.intake.reading import decisions
 from tests.literature import Article
+from tests.pdfs import TITLE, make_pdf
 
 THREE = b"pmid,title,label\n1,One,yes\n2,Two,no\n3,Three,"
 SHEET = b"pmid,title,Limbs status,Tumours status\n1,One,Chosen,Rejected\n2,Two,Rejected,Not Routed"
@@ -61,6 +66,19 @@ def test_followers_take_all_papers_or_the_accepted_and_never_their_decisions(add
     assert held(third) == ["1"]
     decide(topic, {of(topic, "3").pk: "relevant"}, admin.pk)
     assert held(third) == ["1", "3"]
+
+
+def test_a_pdf_is_read_and_tokenised_once_for_all_followers(add, topic):
+    followers = [follower(topic, name=name) for name in "AB"]
+    Topic.objects.update(description="Gene expression in the mouse embryo")
+    with (
+        patch.object(confinement, "read_confined", wraps=confinement.read_confined) as reading,
+        patch.object(terms, "terms_of", wraps=terms.terms_of) as tokenising,
+    ):
+        add(make_pdf(), name="paper.pdf")
+        work_off()
+    assert [one.papers.get().prediction.score is not None for one in (topic, *followers)] == [True] * 3
+    assert (reading.call_count, [call.args[0].title for call in tokenising.call_args_list].count(TITLE)) == (1, 1)
 
 
 def test_an_undone_import_leaves_a_follower_what_it_decided_or_imported_itself(add, held, topic, admin):
