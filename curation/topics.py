@@ -79,7 +79,8 @@ class TopicForm(forms.ModelForm):
         if others.exists():
             cast(forms.ModelChoiceField, self.fields["follows"]).queryset = others
         else:
-            del self.fields["follows"], self.fields["follows_accepted"]
+            for name in ("follows", "follows_accepted", "takes_referrals"):
+                self.fields.pop(name, None)
 
     def clean_follows_accepted(self) -> bool:
         if {"follows", "follows_accepted"} & set(self.changed_data):

@@ -22,6 +22,6 @@ def answer_for(model: TrainedModel | None) -> Answer:
     return Answer(
         next(grade for least, grade in GRADES if wins >= least),
         f"Of a relevant and an irrelevant paper that it has not learned from, it puts the relevant one first "
-        f"{int(100 * wins)} times in 100. That is measured on the {model.relevant + model.irrelevant:,} papers decided "
-        f"so far, and a coin would manage 50.",
+        f"{int(100 * wins)} times in 100. A coin would manage 50. That is measured on "
+        f"{model.relevant + model.irrelevant:,} decided papers.",
     )

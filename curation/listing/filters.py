@@ -136,7 +136,9 @@ class PaperFilter(RoutingFilter, SearchFilters):
         if not self.is_valid():
             return []
         papers, first = self.sorted_papers()
-        return all_ranked_ids(papers, *first) if self.is_searching else Ranking(self.topic, papers, first)
+        if self.is_searching:
+            return all_ranked_ids(papers, *first)
+        return Ranking(self.topic, papers, self.filter_queryset(self.topic.papers), first)
 
     def filter_queryset(self, queryset: Papers) -> Papers:
         """The conditions on papers' own columns are collected, and share one subquery."""

@@ -32,11 +32,12 @@ class Ranking:
 
     topic: Topic
     papers: Papers
+    counted: QuerySet[Membership]  # the same papers, without their scores
     first: Sequence[Any] = ()
 
     @cached_property
     def totals(self) -> dict[str, int]:
-        return self.papers.aggregate(count=Count("pk"), checksum=Sum(F("pk") * F("pk") % PRIME, default=0))
+        return self.counted.aggregate(count=Count("pk"), checksum=Sum(F("pk") * F("pk") % PRIME, default=0))
 
     def __len__(self) -> int:
         return self.totals["count"]

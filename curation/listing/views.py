@@ -24,13 +24,14 @@ from curation.review.holds import held_by_others
 from curation.routing.deciders import signatures
 from curation.sampling.advice import Progress, recent_alerts
 from curation.sampling.piles import LISTS, SET_ASIDE, TO_READ, in_list
-from curation.visibility import UNDECIDED, Papers, decision_counts, imports_seen_by, is_blind
+from curation.visibility import UNDECIDED, Papers, decision_counts, imports_seen_by, is_blind, other_topics
 from documents.models import Figure, Paper
 
 PAPERS_A_PAGE = 40
 THUMBNAILS_A_ROW = 4
 IMPORTS_OFFERED = 50
 ACTS_LISTED = 20
+FROM_TODAY = ("stage", "assignee", "sent")  # the home page links to these lists: their papers should be in view
 
 
 class Tab(NamedTuple):
@@ -91,10 +92,12 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
         "has_papers": topic.papers.exists(),
+        "has_other_topics": other_topics(topic, request.user).exists,
         "tabs": tabs(request, chosen, progress),
         "progress": progress,
         "alerts": recent_alerts(topic, request.user),
         "has_more_filters": set(chosen.used) - {"q", "part", *TABS},
+        "opens_filters": chosen.errors or set(chosen.used) - {"q", "part", *TABS, *FROM_TODAY},
         "formats": FORMATS,
         "verdicts": Verdict.choices,
         "checksum": checksum(page.paginator.object_list),

@@ -8,7 +8,6 @@ from curation.routing.searching import standings
 from curation.visibility import (
     handling_history,
     is_blind,
-    referrals_seen_by,
     seen_by_id,
     topics_seen_from,
     topics_to_send_to,
@@ -21,7 +20,6 @@ def groups_context(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
         "topic": topic,
         "row": row,
         "standings": standings([row.paper_id], topics_seen_from(topic, user), user)[row.paper_id],
-        "referrals": referrals_seen_by([topic], user).filter(membership=row.pk).select_related("user").order_by("pk"),
         "targets": topics_to_send_to(topic, user).only("name") if topic.may_be_curated_by(user) else [],
     }
 

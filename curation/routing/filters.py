@@ -11,10 +11,11 @@ from django.db.models import Case, Exists, F, Max, OuterRef, Q, Subquery, When
 from django.utils import timezone
 
 from classification.models import Decision, Origin, Person, Topic, Verdict
+from classification.models.topics import of_topics
 from curation.routing.deciders import signed
-from curation.routing.models import Priority
+from curation.routing.models import Handling, Priority
 from curation.routing.sending import unanswered
-from curation.visibility import Papers, referrals_seen_by, with_handling
+from curation.visibility import Papers, has_verdict, referrals_seen_by, with_handling
 
 NOBODY = "(nobody)"  # no username has brackets
 UNFINISHED = "(unfinished)"
@@ -86,6 +87,8 @@ class RoutingFilter(filters.FilterSet):
     def idle_filters(self) -> set[str]:
         """Those that are not offered until the topic has a use for them."""
         in_use = {"reason": self.topic.rejection_reasons, "sent": referrals_seen_by([self.topic], self.user).exists()}
+        is_handled = Handling.objects.filter(of_topics([self.topic], "membership__topic")).exists()
+        in_use |= dict.fromkeys(("stage", "assignee", "priority"), is_handled)
         return {name for name, is_used in in_use.items() if not is_used and not self.data.get(name)}
 
     def filter_queryset(self, queryset: Papers) -> Papers:
@@ -121,7 +124,8 @@ class RoutingFilter(filters.FilterSet):
         papers, sort = self.qs, self.form.cleaned_data["sort"]
         if sort == "decided":
             own = signed(self.topic, self.user).filter(membership=OuterRef("pk")).order_by().values("membership")
-            return papers, [Subquery(own.annotate(last=Max("date")).values("last")).desc(nulls_last=True)]
+            last = Subquery(own.annotate(last=Max("date")).values("last"))
+            return papers, [Case(When(~has_verdict(self.topic, self.user, ""), then=last)).desc(nulls_last=True)]
         by_handling = {
             "stage": [in_order("stage", self.topic.stage_names), in_order("priority", Priority.values)],
             "assignee": [Case(When(assignee="", then=1), default=0), "assignee"],

@@ -18,7 +18,7 @@ from curation.visibility import open_topics, sighted
 DEFAULT_PERIOD = timedelta(weeks=4)
 LONGEST_IN_WEEKS = timedelta(weeks=30)  # a longer period is charted by month
 DONE = ("read", "accepted", "curated")
-CHARTED = ("arrived", "read", "set_aside", "accepted", "curated")
+COLOURS = {"arrived": "#777777", "read": "#33bbee", "set_aside": "#ee7733", "accepted": "#009988", "curated": "#aa4499"}
 
 
 class PeriodForm(forms.Form):
@@ -50,7 +50,14 @@ def row_of(kind: str, name: str, work: Work) -> dict[str, Any]:
 
 def bars(labels: list[str], series: dict[str, list[int]], title: str = "") -> dict[str, Any]:
     data = [
-        {"type": "bar", "name": name.replace("_", " ").capitalize(), "x": labels, "y": y} for name, y in series.items()
+        {
+            "type": "bar",
+            "name": name.replace("_", " ").capitalize(),
+            "x": labels,
+            "y": y,
+            "marker": {"color": COLOURS[name]},
+        }
+        for name, y in series.items()
     ]
     return {"data": data, "layout": {"xaxis": {"type": "category", "title": {"text": title}}}}
 
@@ -89,7 +96,7 @@ def numbers(request: HttpRequest) -> HttpResponse:
         "groups": groups,
         "curators": curators,
         "omits_blind": len(groups) < len(topics),
-        "by_group": bars([row["name"] for row in groups], {name: [row[name] for row in groups] for name in CHARTED}),
+        "by_group": bars([row["name"] for row in groups], {name: [row[name] for row in groups] for name in COLOURS}),
         "over_time": over_time(counted.days) if counted.days else None,
     }
     return render(request, "routing/numbers.html", context)

@@ -9,9 +9,10 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Lower
 
-from classification.models import Membership, Person, Topic
+from classification.models import Membership, Person, Pile, Topic
 from curation.models import Note
 from curation.routing.models import Handling
+from curation.sampling.piles import called_for_ids
 from curation.visibility import only_own_across, referrals_seen_by, seen_across, sighted
 from documents.models import Paper
 from documents.search.finding import Finder
@@ -70,8 +71,13 @@ def search_everywhere(text: str, topics: Sequence[Topic], user: Person) -> Query
 def standings(paper_ids: Collection[int], topics: Sequence[Topic], user: Person) -> dict[int, list[Any]]:
     """Each paper's memberships of these topics, as the person may see them, in the topics' order."""
     by_id, found = {topic.pk: topic for topic in topics}, defaultdict(list)
-    rows = [row for papers in seen_across(topics, user) for row in papers.filter(paper__in=paper_ids)]
+    seen = (papers.filter(paper__in=paper_ids) for papers in seen_across(topics, user))
+    rows = [row for papers in seen for row in papers.annotate(by_likeness=Q(prediction__model__cutoff=None))]
+    low = [row.pk for row in rows if row.pile == Pile.ASIDE and not row.verdict and not row.drawn]
+    aside = set(low) - set(
+        Membership.objects.filter(pk__in=low).filter(pk__in=called_for_ids(topics)).values_list("pk", flat=True)
+    )
     for row in sorted(rows, key=lambda row: list(by_id).index(row.topic_id)):
-        row.topic = by_id[row.topic_id]
+        row.topic, row.is_set_aside = by_id[row.topic_id], row.pk in aside
         found[row.paper_id].append(row)
     return found

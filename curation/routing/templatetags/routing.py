@@ -6,7 +6,7 @@ from classification.models import Person, Topic
 from curation.routing.card import curation_context, groups_context
 from curation.routing.forms import HandOnForm
 from curation.routing.searching import standings
-from curation.visibility import is_blind, open_topics
+from curation.visibility import is_blind, open_topics, referrals_seen_by
 
 register = template.Library()
 
@@ -14,6 +14,12 @@ register = template.Library()
 @register.inclusion_tag("routing/groups.html")
 def other_groups(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
     return groups_context(topic, row, user)
+
+
+@register.inclusion_tag("routing/referrals.html")
+def referrals(topic: Topic, row: Any, user: Person) -> dict[str, Any]:
+    sent = referrals_seen_by([topic], user).filter(membership=row.pk)
+    return {"referrals": sent.select_related("user").order_by("pk")}
 
 
 @register.inclusion_tag("routing/standings.html")

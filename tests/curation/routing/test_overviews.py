@@ -35,6 +35,9 @@ def test_with_one_topic_and_no_handing_on_the_day_is_only_reading(topic, ann):
     decide(topic, {accepted.pk: "relevant"}, ann.user.pk)
     assert day_of(ann) == ({topic.name: {"to_read": 1, "long_unread": 0, "assigned": 0, "sent": 0}}, [], [])
     assert not [word for word in ("curated", "Assigned", "all your topics") if word in ann.get("/").text]
+    assert not [
+        word for word in ("Stage", "Assigned to", "Sent by") if word in ann.get(f"/topics/{topic.pk}/queue/").text
+    ]
 
 
 def test_the_day_has_what_is_assigned_sent_and_overdue(topic, tumours, ann, person):

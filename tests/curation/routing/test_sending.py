@@ -2,7 +2,7 @@
 
 import pytest
 
-from classification.models import Prediction, Topic
+from classification.models import Pile, Prediction, Topic
 from classification.topics.deciding import decide
 from classification.topics.membership import add_to_topic
 from curation.intake.merging.merges import merge
@@ -22,7 +22,9 @@ def paper(topic, tumours, person):
     """It is also in Tumours, where it scores 0.73 and bo has accepted and curated it."""
     paper, bo = add_paper(topic, pmid="1", title="Gliomas in mice"), person("curator", "bo")
     there = tumours.papers.get(pk=add_to_topic(tumours, [paper.paper_id])[paper.paper_id])
-    Prediction.objects.filter(pk=there.pk).update(score=0.73, model=tumours.trained_models.create(method="nb"))
+    Prediction.objects.filter(pk=there.pk).update(
+        score=0.73, model=tumours.trained_models.create(method="nb", cutoff=0.5)
+    )
     decide(tumours, {there.pk: "relevant"}, bo.pk)
     set_handling(tumours, "stage", {there.pk: "curated"}, bo.pk)
     set_handling(tumours, "accession", {there.pk: "MTB:9"}, bo.pk)
@@ -48,6 +50,16 @@ def test_a_papers_standing_shows_in_the_persons_other_topics(ann, paper, tumours
     assert "0.73 · relevant, curated" in " ".join(page(ann, paper).split())
     for text in ("glioma", "PMID: 1", "mtb:9", "splendid"):
         assert found(ann, text) == [("1", ["Mouse development", "Tumours"])]
+
+
+def test_a_paper_stands_as_set_aside_until_it_is_sent_there(ann, topic, tumours):
+    tumours.team.add(ann.user)
+    here = add_paper(topic)
+    add_to_topic(tumours, [here.paper_id])
+    tumours.papers.update(pile=Pile.ASIDE)
+    assert "set aside" in page(ann, here)
+    send(ann, here, tumours)
+    assert "set aside" not in page(ann, here)
 
 
 @pytest.mark.parametrize("hidden_by", ["being closed", "being blind"])
