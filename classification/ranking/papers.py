@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
+from django.db.models.expressions import RawSQL
 
 from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.evidence import Evidence
@@ -39,11 +40,16 @@ def stored_terms(paper_ids: Iterable[int]) -> dict[int, bytes]:
     """In the order asked for. Those that are missing are worked out and stored."""
     paper_ids, found = list(paper_ids), {}
     for some in chunks(paper_ids):
-        stored = PaperTerms.objects.filter(pk__in=some, version=terms_version())
+        stored = PaperTerms.objects.filter(pk__in=among(some), version=terms_version())
         found |= {paper_id: bytes(terms) for paper_id, terms in stored.values_list("pk", "terms")}
     for some in chunks((pk for pk in paper_ids if pk not in found), TOKENISED_AT_A_TIME):
         found |= _work_out_terms(some)
     return {paper_id: found[paper_id] for paper_id in paper_ids if paper_id in found}
+
+
+def among(ids: Sequence[int]) -> RawSQL:
+    """For `__in`, with at least one id. Given a list, Django takes longer over each id than the database does."""
+    return RawSQL(", ".join(["%s"] * len(ids)), ids)
 
 
 def forget_terms(paper_ids: Collection[int]) -> None:

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from classification.models import Prediction, TrainedModel
 from classification.models.trained import sort_key_for
+from classification.ranking.papers import among
 
 HEAD = 1000  # undecided papers at the top of the queue: what a curator reads next is nearly always among them
 
@@ -45,7 +46,7 @@ def _rows(predictions: QuerySet[Prediction]) -> list[Stale]:
 def write(topic_id: int, model: TrainedModel | None, rows: Sequence[Stale], scores: Mapping[int, float]) -> bool:
     """`scores` are by paper. Says whether all were written: one whose paper is being changed is passed over."""
     # Waiting for whoever is changing a paper, with the others' rows locked, could deadlock.
-    asked = Prediction.objects.filter(pk__in=[row.pk for row in rows])
+    asked = Prediction.objects.filter(pk__in=among([row.pk for row in rows]))
     free = set(asked.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
     values: list[float | None] = []
     for pk, paper_id, changes in rows:
