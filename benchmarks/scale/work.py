@@ -18,8 +18,10 @@ from curation.listing.export import FORMATS
 from curation.visibility import seen_by
 from documents.models import Panel
 from documents.panels import look_alikes
+from jobs.registry import job_types
 
 model_files.warm_up()  # importing scikit-learn would flatter the ratio of a large job to a small one
+job_types()
 
 
 def write_abstracts(sets: Path, count: int, labelled: int) -> Path:
@@ -29,6 +31,10 @@ def write_abstracts(sets: Path, count: int, labelled: int) -> Path:
 
 def add(path: Path) -> None:
     call_command("add", str(path), "--topic=Everything")
+
+
+def train() -> None:
+    call_command("train", topic="Everything")
 
 
 def training() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from zlib import crc32
 
 from classification.methods.errors import TrainingError
@@ -35,7 +36,7 @@ class Examples:
     def has_both_kinds(self) -> bool:
         return len(set(self.labels)) == 2
 
-    @property
+    @cached_property
     def checksums(self) -> list[int]:
         return [crc32(paper.derived.get(Evidence.TERMS) or repr(paper).encode()) for paper in self.papers]
 

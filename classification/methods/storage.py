@@ -4,8 +4,9 @@ import io
 import json
 import sys
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.libraries import changed_libraries
 from classification.methods.training import Trained
 
@@ -44,7 +45,9 @@ class UnreadableModel(ValueError):
 
 
 def dumps(trained: Trained) -> bytes:
-    return skops.io.dumps([FORMAT, trained], compression=ZIP_DEFLATED, compresslevel=1)
+    # The default method's file is a few megabytes of weights, which barely shrink, and a curator is waiting.
+    compression = ZIP_STORED if trained.method == DEFAULT_METHOD else ZIP_DEFLATED
+    return skops.io.dumps([FORMAT, trained], compression=compression, compresslevel=1)
 
 
 def loads(data: bytes) -> Trained:

@@ -73,9 +73,9 @@ class Corpus:
 
     def keys(self, part: str) -> np.ndarray:
         """By these a refit knows the papers that the last one learned from, unless that part has changed since."""
-        # Many papers have the same panel types, so the abstract tells them apart.
-        pieces = zip(self._pieces(part), self._pieces(ABSTRACT), strict=True)
-        return np.array([crc32(piece) << 31 ^ crc32(abstract) for piece, abstract in pieces], np.int64)
+        # Many papers have the same panel types, so the lengths of their abstracts tell them apart.
+        lengths = self.sizes_of(ABSTRACT) @ (257 ** np.arange(len(PARTS[ABSTRACT]))) % 2**31
+        return lengths << 32 | np.fromiter(map(crc32, self._pieces(part)), np.int64, len(self))
 
     def _pieces(self, part: str) -> list[bytes]:
         starts = (KIND_COUNT + self.sizes[:, : KINDS_OF[part].start].sum(axis=1)) * BYTES_A_NUMBER
