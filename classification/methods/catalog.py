@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from classification.methods.errors import TrainingError
-from classification.methods.evidence import ABSTRACT, CAPTIONS, FIGURES
+from classification.methods.evidence import ABSTRACT, BODY, CAPTIONS, FIGURES, MESH
 
 DEFAULT_METHOD = "default"
 DEFAULT_TARGET_RECALL = 0.95
@@ -50,7 +50,10 @@ METHODS = {
     method.name: method
     for method in (
         Method(
-            DEFAULT_METHOD, "Default", "Blends whichever of abstract, captions and figures a paper has.", ALL_SOURCES
+            DEFAULT_METHOD,
+            "Default",
+            "Starts from the description, and blends whichever of abstract, captions, figures and body a paper has.",
+            (*ALL_SOURCES, BODY, MESH),
         ),
         Method("c_img", "Figure-words SVM", "Li 2021: which Figure-words a paper holds.", (FIGURES,)),
         Method(

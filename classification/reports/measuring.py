@@ -10,6 +10,7 @@ from classification.lifecycle.cutoffs import track_record
 from classification.lifecycle.examples import Examples, examples_from, firm_decisions
 from classification.lifecycle.recipe import Recipe
 from classification.methods.blend import LIKELY
+from classification.methods.catalog import ALL_SOURCES
 from classification.methods.errors import TrainingError
 from classification.methods.evaluation import curves
 from classification.methods.evaluation.assessment import Assessment, assess
@@ -110,7 +111,9 @@ def _summary(
 ) -> dict[str, Any]:
     labels, scores, ids = examples.labels, found["scores"], examples.paper_ids
     over_cutoff = _over_cutoff(found, folds)
-    regions = curves.found_by(labels, found["source_scores"]) if len(found["source_scores"]) > 1 else []
+    # Only papers with every source are counted, and many lack a body or MeSH headings.
+    by_source = {source: alone for source, alone in found["source_scores"].items() if source in ALL_SOURCES}
+    regions = curves.found_by(labels, by_source) if len(by_source) > 1 else []
     return {
         "mean": found["mean"],
         "deviation": found["deviation"],

@@ -8,6 +8,8 @@ from classification.methods.expert import balanced_weights, rarer_class_size
 
 # What errors on irrelevant and on relevant papers cost. More ranks the first relevant papers better, and less the last.
 COSTS = np.array([0.3, 2.0])
+# The gap guards kinds of relevant paper that are still unseen, so it closes over this range of the rarer class.
+MANY_PAPERS = 300, 600
 # With few papers the class ratios of terms are noise, so their share grows with the rarer class.
 FULL_BAYES_SHARE, PAPERS_FOR_HALF = 0.6, 100
 LEAST_BAYES_SHARE = 0.01  # less changes no ranking
@@ -17,7 +19,8 @@ TOLERANCE = 0.03  # of the error at the start, or of no weights at all; the rank
 def fit_ridge(rows: csr_array, labels: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weights, and each row's dual, from which the next fit can start."""
     stretch, columns = _stretch(rows, labels), rows.T
-    slack = (1 / (COSTS[labels] * balanced_weights(labels))).astype(np.float32)
+    costs = np.array([np.interp(rarer_class_size(labels), MANY_PAPERS, COSTS), COSTS[1]])
+    slack = (1 / (costs[labels] * balanced_weights(labels))).astype(np.float32)
 
     def weights(duals: np.ndarray) -> np.ndarray:
         return stretch * (columns @ duals.astype(np.float32))

@@ -154,3 +154,25 @@ def test_a_refit_stays_calibrated_when_the_undecided_papers_are_of_another_mix()
     last = train("default", papers[1:], labels[1:])
     refitted, fresh = (train("default", papers, labels, undecided=backlog, last=start) for start in (last, None))
     assert refitted.score(backlog) == pytest.approx(fresh.score(backlog), abs=0.1)
+
+
+@pytest.mark.parametrize("field", ["sections", "mesh"])
+def test_a_body_or_headings_teach_but_having_them_is_no_evidence(field):
+    def held(papers, has):
+        def source(text):
+            return [("Methods", text)] if field == "sections" else text.split()
+
+        return [
+            replace(without_pdf(paper), **{field: source(" ".join(paper.captions)) if has_it else ()})
+            for paper, has_it in zip(papers, has, strict=True)
+        ]
+
+    def scores(signal):
+        (papers, labels), (new, truth) = generate(400, signal), generate(200, signal, seed=1)
+        model = train("default", held(papers, labels | (np.arange(400) % 5 == 0)), labels)
+        return truth, *(model.score(held(new, [has] * 200)) for has in (True, False))
+
+    truth, with_it, _ = scores([CAPTIONS])
+    assert roc_auc_score(truth, with_it) > 0.9
+    _, with_it, without = scores([])
+    assert with_it.mean() == pytest.approx(without.mean(), abs=0.1)
