@@ -61,6 +61,7 @@ def fill(sets: Path, figures: Path, count: int) -> None:
     papers = list(collection.papers(records, count))
     topic = add_monthly(papers)
     call_command("train", topic=topic.name)
+    topic.refresh_from_db()
     team = [User.objects.create(username=name) for name in ("ann", "bo")]
     topic.team.set(team)
     sort_papers(topic.pk, True)

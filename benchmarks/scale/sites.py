@@ -75,7 +75,10 @@ def _call(environment: dict[str, str], name: str, args: tuple[Any, ...]) -> Outc
     pkgutil.resolve_name("jobs.command:migrate_if_needed")()
     function = pkgutil.resolve_name(f"{__package__}.{name}")
     started, cpu = time.perf_counter(), time.process_time()
-    value = function(*args)
+    try:
+        value = function(*args)
+    except Exception as error:  # a model's own exception could not be unpickled by a process without Django
+        raise RuntimeError(f"{name} failed.") from error
     return Outcome(value, time.perf_counter() - started, time.process_time() - cpu, peak_megabytes(os.getpid()))
 
 
