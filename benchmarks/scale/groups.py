@@ -102,7 +102,7 @@ def asks() -> dict[str, list[Ask]]:
         "Lists": [*(f"/topics/1/queue/?{query}" for query in lists), f"/topics/{last}/queue/?reading=to_read"],
         "A paper": [f"/{paper}/", f"/{paper}/curation/", f"/api/{paper}/curation/", f"/api/{paper}/referrals/"],
         "Reading": [*reading, "/api/topics/1/progress/", "/api/topics/1/recall/"],
-        "Change feed": ["/api/changes/", "/api/changes/?after=5000"],
+        "Change feed": ["/api/changes/", "/api/changes/?after=1000"],
     }
     asked = {f"Ten groups: {name}": gets(*some, who="ann") for name, some in addresses.items()}
     asked["Ten groups: Reading"] += [Ask("ann", "/topics/1/review/next/", []), Ask("ann", "/api/topics/1/next/", {})]
