@@ -20,7 +20,7 @@ CAPTION_ROWS = TermRows(CAPTIONS, CAPTIONS, (1.8, 1.2), SHORT_TEXT)
 BODY_ROWS = TermRows(BODY, BODY, (1.5, 1.5), SHORT_TEXT, rarity=0.5)
 MESH_ROWS = TermRows(MESH, MESH, (1,), rarity=0.5)
 FIGURE_ROWS = FigureRows(FIGURES, FIGURES, (0.06,))
-NEARBY_ROWS = NearbyRows(ABSTRACT, RUNNING_WORDS, (1,))
+NEARBY_ROWS = NearbyRows(ABSTRACT, RUNNING_WORDS, (0.25,))
 
 MESH_TRUST = 0.1  # headings mostly repeat the abstract
 ENOUGH_FOR_PAIRS = 300  # papers of each class; with fewer, pairs of nearby words only add noise
