@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import requests
 
-from tests.factories import some_text
 from tests.installation import Installation
 from tests.literature import Article, serving_literature
 from tests.servers import PATIENCE_SECONDS
@@ -46,12 +45,16 @@ class Promise(NamedTuple):
     batch: str
 
 
+def words(paper, count):
+    """Even and odd papers have a vocabulary each, so that there is something to learn."""
+    return " ".join(f"w{number}" for number in random.Random(paper).choices(range(paper % 2, 400, 2), k=count))
+
+
 @contextmanager
 def crowded_site(folder, papers, **settings):
     with serving_literature() as literature:
         literature.articles = [
-            Article(str(1000 + n), f"{some_text(n % 2, n, 9)} {n}", some_text(n % 2, -n, 150), doi=f"10.1000/{n}")
-            for n in range(papers)
+            Article(str(1000 + n), f"{words(n, 9)} {n}", words(n, 150), doi=f"10.1000/{n}") for n in range(papers)
         ]
         addresses = {f"FIGTRIAGE_{name}_URL": f"{literature.url}/{name.lower()}/" for name in SERVICES}
         with Installation(folder, **addresses, **settings) as site:
