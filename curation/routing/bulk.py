@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from typing import cast
 
 from django import forms
 from django.contrib import messages
@@ -44,7 +45,7 @@ def hand_on(request: HttpRequest, topic: Topic) -> HttpResponse:
         return back_to_list(request, topic)
     # The act comes first, so that it can be undone even if its long work is cut short.
     started = {"summary": f"Handing on {papers(len(ids))} was cut short"}
-    act, _ = Act.objects.get_or_create(topic=topic, user=request.user, batch=batch, defaults=started)
+    act, _ = Act.objects.get_or_create(topic=topic, user_id=cast(int, request.user.pk), batch=batch, defaults=started)
     for field, value in form.wanted.items():
         concerned = accepted(ids) if field == "stage" else ids
         set_handling(topic, field, dict.fromkeys(concerned, value), request.user.pk, batch=batch)

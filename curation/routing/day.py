@@ -28,6 +28,7 @@ SINCE = Coalesce("handling__staged_at", "decided_at", "added_at")
 def backlogs(topics: Sequence[Topic], user: Person, long_ago: datetime) -> dict[int, Counter[str]]:
     """By topic. A team that ends at "relevant" is not told that all its papers wait."""
     counts = {topic.pk: Counter[str]() for topic in topics}
+    row: Any
     for part in to_read_in_parts(topics, user):
         for row in part.values("topic").annotate(
             to_read=Count("pk"), long_unread=Count("pk", filter=Q(added_at__lt=long_ago))
@@ -64,7 +65,7 @@ def home(request: HttpRequest) -> HttpResponse:
     mine = assigned(user.get_username(), list(by_id.values()), user)
     worked_on = [topic for topic in by_id.values() if topic.may_be_curated_by(user)]
     referrals = unanswered(referrals_seen_by(worked_on, user)).exclude(user=user.pk).order_by("pk")
-    sent = list(
+    sent: list[Any] = list(
         referrals.values(
             "note",
             by=F("user__username"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Case, Exists, F, Max, OuterRef, Q, Subquery, When
+from django.db.models import Case, Exists, Max, OuterRef, Q, Subquery, When
 from django.utils import timezone
 
 from classification.models import Decision, Origin, Person, Topic, Verdict
@@ -46,7 +46,7 @@ def is_unfinished(topics: Iterable[Topic]) -> Q:
         by_last_stage[topic.stage_names[-1]].append(topic)
     done = (Q(topic__in=some, handling__stage=last) for last, some in by_last_stage.items())
     here = Decision.objects.not_undone().filter(membership=OuterRef("pk")).exclude(origin=Origin.IMPORTED)
-    is_current = ~Q(origin=Origin.IMPORTED) | IS_HANDED_ON | Exists(here)
+    is_current = ~Q(origin=Origin.IMPORTED) | IS_HANDED_ON | Q(Exists(here))
     return Q(decision=Verdict.RELEVANT) & ~Q(*done, _connector=Q.OR) & is_current
 
 
@@ -133,4 +133,4 @@ class RoutingFilter(filters.FilterSet):
         }
         if sort in by_handling:
             return with_handling(papers, self.topic, self.user), by_handling[sort]
-        return papers, {"added": [F("added_at").desc()], "oldest": [F("added_at")]}.get(sort, [])
+        return papers, {"added": ["-added_at"], "oldest": ["added_at"]}.get(sort, [])

@@ -88,7 +88,7 @@ class Numbers:
         steps = Decision.objects.not_undone().filter(
             in_period, of_topics(self.groups, "membership__topic"), contests=False, membership__removed=False
         )
-        of_paper = {
+        of_paper: dict[str, Any] = {
             "topic": F("membership__topic"),
             "standing": F("membership__decision"),
             "added_at": F("membership__added_at"),
@@ -111,7 +111,7 @@ class Numbers:
         for pk, topic_id, stage, curator, moved_at in moved.values_list(
             "pk", "membership__topic", "stage", "curator", "staged_at"
         ):
-            if stage == last[topic_id]:
+            if moved_at and stage == last[topic_id]:
                 day = moved_at.astimezone(self._zone).date()
                 for work in (self.groups[self._topics[topic_id]], self.curators[curator or UNNAMED], self.days[day]):
                     work.curated.add(pk)

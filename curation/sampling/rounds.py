@@ -51,10 +51,11 @@ class Round:
         served = Subquery(first.filter(Q(at_head=True) | Q(chance__lt=1)).values("origin")[:1])
         odds_of = {None: CHOSEN_ODDS, Origin.SAMPLED: RANDOM_ODDS, Origin.RANKED: RANKED_ODDS}
         unread = self.unread.aggregate(count=Count("pk"), newest=Max("added_at"))
-        is_earlier = Q(decided_at__lt=unread["newest"]) if unread["newest"] else Value(True)
+        is_earlier: Any = Q(decided_at__lt=unread["newest"]) if unread["newest"] else Value(True)
         decided = self.papers.filter(decision__in=Verdict.values).order_by("decided_at")
+        decided = decided.annotate(is_open=IS_OPEN, served=served, is_earlier=is_earlier)
         skipped = [("", True, None, True)] * self.papers.filter(is_skipped()).count()
-        steps = [*skipped, *decided.values_list("decision", IS_OPEN, served, is_earlier)]
+        steps = [*skipped, *decided.values_list("decision", "is_open", "served", "is_earlier")]
         return outlook(
             relevant=np.array([decision == Verdict.RELEVANT for decision, *_ in steps], bool),
             is_open=np.array([is_open for _, is_open, _, _ in steps], bool),

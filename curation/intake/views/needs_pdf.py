@@ -42,7 +42,7 @@ def needs_pdf(request: HttpRequest, topic: Topic) -> HttpResponse:
     chosen = PaperFilter(request.GET, topic, request.user)
     papers = _lacking(chosen) if chosen.is_valid() else chosen.qs.none()
     ranking = all_ranked_ids(papers) if chosen.is_searching else Ranking(topic, papers, papers)
-    page = Paginator(ranking, PAPERS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+    page = Paginator(ranking, PAPERS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "topic": topic,
         "page": page,
