@@ -113,8 +113,9 @@ class Crowd:
             batch, started = uuid.uuid4().hex, time.monotonic()
             if len(papers) > 1:
                 reply = self.send(
-                    person, f"/topics/{topic}/bulk/", data={"action": verdict, "paper": papers, "batch": batch}
+                    person, f"/topics/{topic}/queue/bulk/", data={"action": verdict, "paper": papers, "batch": batch}
                 )
+                assert reply.ok, reply
             else:
                 path = f"/api/topics/{topic}/papers/{papers[0]}/decisions/"
                 reply = self.send(person, path, json={"verdict": verdict, "batch": batch})

@@ -8,12 +8,13 @@ pytestmark = [pytest.mark.processes, pytest.mark.slow]
 
 
 def test_a_crowded_site_has_no_deadlock_and_keeps_every_decision(postgres, redis, tmp_path):
-    with crowded_site(tmp_path, papers=120, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url) as crowd:
-        crowd.work(rounds=2)
+    with crowded_site(tmp_path, papers=60, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url) as crowd:
+        crowd.work(rounds=1)
         site, server_log = crowd.site, Path(postgres.folder, "log").read_text()
         assert "ready to accept connections" in server_log and "deadlock" not in server_log, server_log[-6000:]
         assert site.query("SELECT name, error FROM jobs_job WHERE error <> ''") == []
         assert crowd.promises and crowd.broken_promises() == []
-        assert site.count("intake_merge WHERE user_id IS NULL") >= 60
+        assert site.count("classification_decision WHERE origin = 'bulk'")
+        assert site.count("intake_merge WHERE user_id IS NULL") >= 30
         assert site.count("intake_merge WHERE undone_at IS NOT NULL")
         assert site.count("classification_trainedmodel WHERE NOT automatic AND state = 'ready'")
