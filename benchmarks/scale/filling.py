@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from benchmarks.scale import collection
 from classification.models import Origin, Pile, Topic, Verdict
+from classification.ranking.papers import forget_terms
 from classification.ranking.scoring import is_up_to_date
 from classification.topics.deciding import decide
 from classification.topics.membership import add_to_topic
@@ -138,6 +139,7 @@ def add_figures(real: list[RealFigure], captions: Iterator[str]) -> None:
                 panels += (its for _, its in copied)
             add_panels(zip(Figure.objects.bulk_create(figures), panels, strict=True), noise)
             index_papers(some)
+            forget_terms(some)
 
 
 def add_panels(figures: Iterable[tuple[Figure, list[results.Panel]]], noise: np.random.Generator) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from classification.lifecycle.refitting import refit_jobs
@@ -18,7 +19,7 @@ def delay_notice(topic: Topic) -> str:
     if topic.model and topic.model.state == TrainedModel.State.BROKEN:
         return "The model is being rebuilt. Papers keep their scores meanwhile, and new ones wait for theirs."
     if not (scoring.running().exists() or scoring.filter(run_after__gt=overdue).exists()):
-        other_models = topic.trained_models.exclude(pk=topic.model_id).values("pk")
+        other_models = topic.trained_models.exclude(Q(pk=topic.model_id)).values("pk")
         if behind := Prediction.objects.filter(model__in=other_models).count():
             return (
                 f"Scoring has stopped part of the way: an earlier model still ranks {behind:,} of these papers, "

@@ -66,6 +66,7 @@ def rescore(topic_id: int) -> None:
     try:
         scorer = _scorer(model)
     except model_files.BrokenModel as error:
+        assert model
         refitting.flag_broken(model, str(error))
         if model.method == DEFAULT_METHOD:  # at once, since new papers get no score meanwhile
             refitting.refit(topic_id)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -31,7 +32,7 @@ def models(request: HttpRequest, topic: Topic) -> HttpResponse:
             return redirect("model", topic.pk, training.request_training(topic, form.recipe(), request.user.pk).pk)
         except TrainingError as error:
             form.add_error(None, str(error))
-    others = topic.trained_models.exclude(pk=topic.model_id).exclude(cutoff=None, state=TrainedModel.State.READY)
+    others = topic.trained_models.exclude(Q(pk=topic.model_id) | Q(cutoff=None, state=TrainedModel.State.READY))
     context = {
         "topic": topic,
         "model": learned_model(topic),

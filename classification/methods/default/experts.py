@@ -62,7 +62,9 @@ class LinearExpert:
         before, known = look_up(last.keys_ if last else keys[:0], self.keys_)
         self.learn(lesson, last.duals_[before] * known if last and known.any() else np.zeros(len(chosen)))
         if not (last and self._follow(last, lesson, before, known)):
-            self.held_out_, self.changed_, self.rarer_class_at_folds_ = self._fold(lesson), 0, self.rarer_class_
+            self.held_out_: np.ndarray = self._fold(lesson)
+            self.changed_: int = 0
+            self.rarer_class_at_folds_: int = self.rarer_class_
         margins[chosen] = self.held_out_
         return margins
 
@@ -84,8 +86,8 @@ class LinearExpert:
 
     def _follow(self, last: "LinearExpert", lesson: Lesson, before: np.ndarray, known: np.ndarray) -> bool:
         """Takes over the last fit's held-out margins, unless too much has changed since its folds."""
-        self.changed_: int = last.changed_ + int(np.sum(~known) + np.sum(~np.isin(last.keys_, self.keys_)))
-        self.rarer_class_at_folds_: int = last.rarer_class_at_folds_
+        self.changed_ = last.changed_ + int(np.sum(~known) + np.sum(~np.isin(last.keys_, self.keys_)))
+        self.rarer_class_at_folds_ = last.rarer_class_at_folds_
         changes = self.changed_ / max(len(known), 1), abs(self.rarer_class_ / max(self.rarer_class_at_folds_, 1) - 1)
         if max(changes) > REFOLD_AFTER or min(self.rarer_class_, self.rarer_class_at_folds_) < 2:
             return False
@@ -94,7 +96,7 @@ class LinearExpert:
             return False
         held_out = last.held_out_[before]
         held_out[~known] = last.margins(lesson.reading, lesson.positions[~known])
-        self.held_out_: np.ndarray = (held_out - typical.mean()) / deviation(typical)
+        self.held_out_ = (held_out - typical.mean()) / deviation(typical)
         return True
 
     def _fold(self, lesson: Lesson) -> np.ndarray:
