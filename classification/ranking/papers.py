@@ -38,7 +38,8 @@ def evidence_of(paper: Paper) -> Evidence:
 
 def stored_terms(paper_ids: Iterable[int]) -> dict[int, bytes]:
     """In the order asked for. Those that are missing are worked out and stored."""
-    paper_ids, found = list(paper_ids), {}
+    paper_ids = list(paper_ids)
+    found: dict[int, bytes] = {}
     for some in chunks(paper_ids):
         stored = PaperTerms.objects.filter(pk__in=among(some), version=terms_version())
         found |= {paper_id: bytes(terms) for paper_id, terms in stored.values_list("pk", "terms")}

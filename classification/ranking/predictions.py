@@ -52,7 +52,7 @@ def write(topic_id: int, model: TrainedModel | None, rows: Sequence[Stale], scor
     for pk, paper_id, changes in rows:
         if pk in free:
             score = None if math.isnan(found := scores.get(paper_id, math.nan)) else found
-            values += (pk, topic_id, model and model.pk, score, sort_key_for(score, pk), changes)
+            values += (pk, topic_id, model.pk if model else None, score, sort_key_for(score, pk), changes)
     if free:
         with connection.cursor() as cursor:  # several times quicker than bulk_create, and many times than bulk_update
             cursor.execute(

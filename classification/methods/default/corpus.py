@@ -60,7 +60,7 @@ class Corpus:
         return self.sizes[:, KINDS_OF[part]]
 
     def has(self, part: str) -> np.ndarray:
-        return self.sizes_of(part).any(axis=1)
+        return self.sizes_of(part).sum(axis=1) > 0
 
     def counts(self, part: str) -> Counts:
         """Asking for the stand-in gives the abstract of each paper that needs none."""

@@ -46,12 +46,13 @@ def _pair_hashes(text: list[str]) -> np.ndarray:
     return (stems[:-1] * MIXER + stems[1:]) * MIXER
 
 
+def _all_fragment_hashes(text: list[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(map(_fragment_hashes, text)), np.uint32)
+
+
 STEMS = Kind(_stem_hashes)
 PAIRS = Kind(_pair_hashes, lambda text: [" ".join(pair) for pair in pairwise(text)], bits=20)
-FRAGMENTS = Kind(
-    lambda text: np.frombuffer(b"".join(map(_fragment_hashes, text)), np.uint32),
-    lambda text: [word for word in text for _ in _fragments(word)],
-)
+FRAGMENTS = Kind(_all_fragment_hashes, lambda text: [word for word in text for _ in _fragments(word)])
 LABELS = Kind(lambda labels: np.array([term_id(label) for label in labels], np.uint32))
 PARTS = {
     ABSTRACT: (STEMS, PAIRS, FRAGMENTS, FRAGMENTS),  # the last are the title's
