@@ -17,7 +17,7 @@ from classification.methods.evaluation.simulation import simulate
 
 REVIEWS = ("cohen_", "bannach_brown")
 SEEDS = range(10)
-# The two that were found to matter: what an error on a relevant paper costs, and how soon likeness fades.
+# What an error on a relevant paper costs, and how soon likeness fades.
 CANDIDATES = list(product((0.6, 2.0), (30, 300)))
 
 
