@@ -177,7 +177,7 @@ def refresh(paper_id: int) -> None:
 def update_states(paper_ids: Collection[int]) -> None:
     """The only writer of a paper's state. Call it, holding their locks, after papers' text or lookups have changed."""
     alike = defaultdict(list)
-    for pk, state in states_of(paper_ids).items():
-        alike[state].append(pk)
+    for pk, state_and_reason in states_of(paper_ids).items():
+        alike[state_and_reason].append(pk)
     for (state, reason), ids in alike.items():
         Paper.objects.filter(pk__in=ids).exclude(state=state, problem=reason).update(state=state, problem=reason)

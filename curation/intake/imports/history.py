@@ -129,7 +129,7 @@ def _set_from_rows(this_import: Import, field: str, told: ByMembership) -> None:
 def _by_membership(rows: Iterable[Row], membership_ids: Mapping[int, int]) -> dict[int, list[Row]]:
     found = defaultdict(list)
     for row in rows:
-        if row.paper_id in membership_ids:
+        if row.paper_id and row.paper_id in membership_ids:
             found[membership_ids[row.paper_id]].append(row)
     return found
 

@@ -23,12 +23,11 @@ def record_labels(this_import: Import, rows: Sequence[Row], membership_ids: Mapp
 
 
 def _credit(row: Row) -> dict[str, object]:
-    told = {
-        "sheet_curator": row.told("decided_by"),
-        "reason": row.told("reason") if row.decision == Verdict.IRRELEVANT else "",
-    }
-    return {name: text[: Decision._meta.get_field(name).max_length] for name, text in told.items()} | {
-        "sheet_date": row.sheet_date
+    reason = row.told("reason") if row.decision == Verdict.IRRELEVANT else ""
+    return {
+        "sheet_curator": row.told("decided_by")[: Decision._meta.get_field("sheet_curator").max_length],
+        "reason": reason[: Decision._meta.get_field("reason").max_length],
+        "sheet_date": row.sheet_date,
     }
 
 

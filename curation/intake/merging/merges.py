@@ -62,7 +62,7 @@ def merge(kept_id: int, absorbed_id: int, user: Person | None = None) -> Merge:
             raise CannotMerge("One of these papers has already been merged.")
         _lock([kept_id, absorbed_id], user)
         kept, absorbed = Paper.objects.get(pk=kept_id), Paper.objects.get(pk=absorbed_id)
-        step = Merge(kept=kept, absorbed=absorbed, user_id=user and user.pk)
+        step = Merge(kept=kept, absorbed=absorbed, user_id=user.pk if user else None)
         _pass_identity(step)
         _pass_figures(step)
         for membership in absorbed.memberships.select_related("topic").order_by("pk"):
@@ -77,7 +77,7 @@ def merge(kept_id: int, absorbed_id: int, user: Person | None = None) -> Merge:
 
 def undo_merge(step: Merge, user: Person | None, *, for_good: bool = True) -> None:
     """`for_good` keeps the two from being merged by themselves, or offered, again."""
-    user_id = user and user.pk
+    user_id = user.pk if user else None
     with changing_identities():
         in_force = Merge.objects.filter(undone_at=None)
         if in_force.filter(Q(kept=step.kept) | Q(absorbed=step.kept), pk__gt=step.pk).exists():
