@@ -22,6 +22,8 @@ def creation(index: Index) -> list[str]:
     return [
         f"CREATE TABLE IF NOT EXISTS {table} (id bigint PRIMARY KEY, digest text, words tsvector, pairs bigint[],"
         f" {texts}) WITH (toast_tuple_target = 256)",
+        # A long phrase is looked for in the texts, which takes three times as long if they are compressed.
+        f"ALTER TABLE {table} {', '.join(f'ALTER {part} SET STORAGE EXTERNAL' for part in index.parts)}",
         f"CREATE INDEX IF NOT EXISTS {table}_words ON {table} USING gin (words)",
         f"CREATE INDEX IF NOT EXISTS {table}_pairs ON {table} USING gin (pairs)",
     ]
