@@ -79,12 +79,13 @@ def test_undoing_the_last_irrelevant_decision_goes_back_to_the_description(topic
 
 
 def test_a_new_target_recall_moves_the_cutoff(topic):
-    add_decided(topic, 8, 8)
+    kept, rejected = add_decided(topic, 8, 8)
+    decide(topic, {kept[0].pk: "irrelevant", rejected[0].pk: "relevant"}, None)  # or no paper is in doubt
     before = settle(topic).cutoff
-    Topic.objects.update(target_recall=0.6)
+    Topic.objects.update(target_recall=0.999)
     ask_for_scores(topic.pk)
     ask_for_refit(topic.pk)
-    assert settle(topic).cutoff > before
+    assert settle(topic).cutoff < before
 
 
 def test_enough_imported_papers_of_each_kind_back_the_cutoff(topic):
