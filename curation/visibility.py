@@ -49,7 +49,7 @@ def is_blind(topic: Topic, user: Person | None) -> bool:
 
 
 def seen_by(topic: Topic, user: Person | None = None) -> Papers:
-    return _as_seen(topic.papers, topic, user)
+    return _as_seen(topic.current_memberships, topic, user)
 
 
 def seen_by_id(topic: Topic, user: Person | None) -> Papers:
@@ -94,11 +94,11 @@ def latest_own_decisions(user: Person) -> Any:
 
 def decision_counts(topic: Topic, user: Person | None) -> dict[str, int]:
     if user is None or not is_blind(topic, user):
-        counts = Counter(dict(topic.papers.values_list("decision").annotate(Count("pk"))))
+        counts = Counter(dict(topic.current_memberships.values_list("decision").annotate(Count("pk"))))
     else:
         own = latest_own_decisions(user).filter(membership__topic=topic, membership__removed=False)
         counts = Counter(dict(own.order_by().values_list("verdict").annotate(Count("pk"))))
-        counts[""] = topic.papers.count() - counts.total()
+        counts[""] = topic.current_memberships.count() - counts.total()
     return {"all": counts.total(), UNDECIDED: counts.pop("", 0), **counts}
 
 

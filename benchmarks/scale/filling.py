@@ -67,7 +67,9 @@ def fill(sets: Path, figures: Path, count: int) -> None:
     topic.team.set(team)
     sort_papers(topic.pk, True)
     set_aside(topic)
-    topic.papers.filter(pile=Pile.ASIDE, added_at__gt=timezone.now() - timedelta(weeks=1)).update(pile=Pile.LOW)
+    topic.current_memberships.filter(pile=Pile.ASIDE, added_at__gt=timezone.now() - timedelta(weeks=1)).update(
+        pile=Pile.LOW
+    )
     review_weekly(topic, team, {str(paper["pmid"]): paper["label"] for paper in papers})
     small = Topic.objects.create(name="Small", description="Gene expression in the developing mouse embryo")
     add_to_topic(small, range(1, count, 30))
@@ -89,7 +91,9 @@ def add_monthly(papers: list[collection.Paper]) -> Topic:
         path = collection.write_set(settings.HOME / f"month {month + 1}.jsonl", papers[start:end], labelled)
         call_command("add", str(path), "--topic=Everything")
         topic = Topic.objects.get()
-        topic.papers.filter(paper__gt=start).update(added_at=timezone.now() - timedelta(days=30 * (MONTHS - 1 - month)))
+        topic.current_memberships.filter(paper__gt=start).update(
+            added_at=timezone.now() - timedelta(days=30 * (MONTHS - 1 - month))
+        )
     return topic
 
 
@@ -180,7 +184,7 @@ def review_weekly(topic: Topic, team: list[User], labels: dict[str, int]) -> Non
         came_up = {pk: {"chance": AUDIT_SHARE if pk in drawn else 1, "at_head": pk in best} for pk in drawn + best}
         with patch.object(timezone, "now", return_value=when):
             for ids, origin in ((drawn, Origin.SAMPLED), (best, Origin.RANKED)):
-                pmids = topic.papers.filter(pk__in=ids).values_list("pk", "paper__pmid")
+                pmids = topic.current_memberships.filter(pk__in=ids).values_list("pk", "paper__pmid")
                 verdicts = {pk: Verdict.RELEVANT if labels[pmid] else Verdict.IRRELEVANT for pk, pmid in pmids}
                 decide(topic, verdicts, reader.pk, origin, details=came_up)
             decide(topic, dict.fromkeys(best[:1], Verdict.IRRELEVANT), other.pk)

@@ -85,7 +85,10 @@ def work_a_year(topic: Topic, ids: list[int], team: list[User]) -> None:
 
 
 def asks() -> dict[str, list[Ask]]:
-    today, accepted = timezone.localdate(), Topic.objects.get(pk=1).papers.filter(decision="relevant").latest("pk")
+    today, accepted = (
+        timezone.localdate(),
+        Topic.objects.get(pk=1).current_memberships.filter(decision="relevant").latest("pk"),
+    )
     last = Topic.objects.get(name=f"Group {GROUPS}").pk
     year, paper = today - timedelta(weeks=WEEKS), f"topics/1/papers/{accepted.paper_id}"
     lists = [

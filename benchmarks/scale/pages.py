@@ -54,7 +54,7 @@ def asks() -> dict[str, list[Ask]]:
     """Topic 1 is blind for ann, and not for the admin."""
     topic, figure, panel = Topic.objects.get(pk=1), Figure.objects.latest("pk"), Panel.objects.latest("pk")
     here, api, queue = "/topics/1", "/api/topics/1", "/topics/1/queue/?reading=to_read"
-    paper, decided = figure.paper_id, topic.papers.filter(disputed=True).latest("pk").paper_id
+    paper, decided = figure.paper_id, topic.current_memberships.filter(disputed=True).latest("pk").paper_id
     reports = [f"{here}/models/reports/{report.pk}/" for report in topic.reports.order_by("-pk")[:1]]
     half_year = f"added_to={timezone.localdate() - timedelta(weeks=26)}"
     verdict: dict[str, Any] = {"verdict": "maybe"}

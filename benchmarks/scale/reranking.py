@@ -58,7 +58,7 @@ def after_decisions() -> list[tuple[float, float]]:
 
 def _after_a_decision() -> tuple[tuple[float, float], tuple[float, float]]:
     topic, write, written = Topic.objects.select_related("model").get(), predictions.write, []
-    best = topic.papers.filter(decision="").order_by("prediction__sort_key")[0]
+    best = topic.current_memberships.filter(decision="").order_by("prediction__sort_key")[0]
     started, cpu = time.perf_counter(), time.process_time()
 
     def timed_write(*args: object) -> bool:

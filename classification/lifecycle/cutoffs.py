@@ -53,7 +53,7 @@ def track_record(topic: Topic, method: str, decisions: Sequence[Decided]) -> "Tr
     from classification.methods.track_record import TrackRecord
 
     came_up, oldest_unread = _how_they_came_up(topic, method), _oldest_unread(topic)
-    decided = topic.papers.filter(decision__in=FIRM)
+    decided = topic.current_memberships.filter(decision__in=FIRM)
     turns = {paper: turn for turn, paper in enumerate(decided.order_by("decided_at").values_list("paper", flat=True))}
     early = set(decided.filter(added_at__lt=oldest_unread).values_list("paper", flat=True)) if oldest_unread else turns
     columns = [
@@ -84,5 +84,5 @@ def _how_they_came_up(topic: Topic, method: str) -> dict[int, tuple[float | None
 
 def _oldest_unread(topic: Topic) -> datetime | None:
     """When the oldest paper arrived that no sorting or reading has dealt with. One without a score hides no bias."""
-    waiting = topic.papers.filter(decision="", pile__in=[Pile.NEW, Pile.HIGH], audit_chance=None)
+    waiting = topic.current_memberships.filter(decision="", pile__in=[Pile.NEW, Pile.HIGH], audit_chance=None)
     return waiting.exclude(prediction__score=None, prediction__model__isnull=False).aggregate(at=Min("added_at"))["at"]

@@ -43,13 +43,13 @@ class Examples:
 
 def firm_decisions(topic: Topic, verdicts: Sequence[str] = FIRM) -> list[Decided]:
     """Undecided papers and maybes teach nothing, and an unsettled disagreement stands as a maybe."""
-    firm = topic.papers.filter(decision__in=verdicts)
+    firm = topic.current_memberships.filter(decision__in=verdicts)
     return list(firm.order_by("paper").values_list("paper", "decision", "origin"))
 
 
 def count_decisions(topic: Topic) -> tuple[int, int]:
     """How many papers are relevant, and how many irrelevant."""
-    relevant, irrelevant = (topic.papers.filter(decision=verdict).count() for verdict in FIRM)
+    relevant, irrelevant = (topic.current_memberships.filter(decision=verdict).count() for verdict in FIRM)
     return relevant, irrelevant
 
 

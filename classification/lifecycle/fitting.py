@@ -61,7 +61,11 @@ def fit(model: TrainedModel, examples: Examples) -> None:
 
 def fingerprint(topic: Topic, examples: Examples) -> str:
     """Of all that a model would learn from."""
-    papers = topic.papers.filter(paper__state=Paper.State.READY).count() if len(examples.papers) < FEW_DECISIONS else 0
+    papers = (
+        topic.current_memberships.filter(paper__state=Paper.State.READY).count()
+        if len(examples.papers) < FEW_DECISIONS
+        else 0
+    )
     learned = topic.description, int(math.log(1 + papers, GROWTH)), examples.decisions, examples.checksums
     return hashlib.sha256(repr(learned).encode()).hexdigest()
 
@@ -81,7 +85,7 @@ def _last_trained(topic: Topic, method: str) -> "Trained | None":
 
 def _undecided(topic: Topic, method: str) -> Sequence[Evidence]:
     """A random sample."""
-    undecided = topic.papers.filter(decision="")
+    undecided = topic.current_memberships.filter(decision="")
     sample = undecided.order_by("lottery").values_list("paper", flat=True)[:UNDECIDED_SAMPLE]
     return list(evidence_for(method, sorted(sample)).values())
 
@@ -92,7 +96,9 @@ def _unscored_share(trained: "Trained", undecided: Sequence[Evidence]) -> float:
 
 
 def _panel_models(topic: Topic) -> list[str]:
-    with_panels = Paper.objects.filter(pk__in=topic.papers.filter(decision__in=FIRM).values("paper"), panel_mask__gt=0)
+    with_panels = Paper.objects.filter(
+        pk__in=topic.current_memberships.filter(decision__in=FIRM).values("paper"), panel_mask__gt=0
+    )
     tried = list(with_panels.order_by("-pk").values_list("pk", flat=True)[:PAPERS_TRIED])
     panels = Panel.objects.filter(figure__paper__in=tried, figure__shown=True)
     return sorted(set(panels.values_list("typed_by", flat=True).distinct()) - {""})

@@ -32,7 +32,7 @@ def ask_for_refit(topic_id: int) -> None:
         return
     seconds = learned.seconds if learned else 0
     goes_on_from_the_last = learned and (learned.method, learned.state) == (DEFAULT_METHOD, TrainedModel.State.READY)
-    at_stake = topic.memberships if learned else topic.papers.exclude(decision="")
+    at_stake = topic.memberships if learned else topic.current_memberships.exclude(decision="")
     # The lowest priority lets `add` work off the scoring without ever reaching a refit.
     if seconds <= QUICK_SECONDS and (goes_on_from_the_last or at_stake.count() <= SMALL_TOPIC):
         refit_quickly.enqueue(topic_id, priority=Priority.BULK)

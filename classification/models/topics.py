@@ -108,7 +108,7 @@ class Topic(models.Model):
         return self.name
 
     @property
-    def papers(self) -> "models.QuerySet[Membership]":
+    def current_memberships(self) -> "models.QuerySet[Membership]":
         return self.memberships.filter(removed=False)
 
     @property

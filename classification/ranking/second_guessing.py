@@ -22,7 +22,7 @@ def doubted(topic: Topic) -> dict[int, float]:
     if topic.model is None or topic.cutoff is None:
         return {}
     settled = Decision.objects.filter(membership=OuterRef("pk"), settles=True, undone_by=None)
-    decided = topic.papers.filter(~Exists(settled), decision__in=FIRM)
+    decided = topic.current_memberships.filter(~Exists(settled), decision__in=FIRM)
     unseen, high = unseen_scores(topic.model), max(CONFIDENT_SCORE, topic.cutoff)
     missed, alarms = {}, {}
     for pk, paper_id, decision, current in decided.values_list("pk", "paper", "decision", "prediction__score"):

@@ -56,7 +56,7 @@ def _matching_ids(filters: dict[str, Any], among: list[int] | None = None) -> "Q
     if filters["word"]:
         figures = figures.filter(figure_word=filters["word"])
     if filters["topic"]:
-        papers = filters["topic"].papers
+        papers = filters["topic"].current_memberships
         if decision := filters["decision"]:
             papers = papers.filter(decision="" if decision == UNDECIDED else decision)
         figures = figures.filter(paper_key__in=papers.values("paper"))

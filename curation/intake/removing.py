@@ -54,7 +54,7 @@ def release_unclaimed(topic: Topic, paper_ids: Collection[int], user_id: int | N
     with changing_identities():
         _locked(topic, paper_ids)  # so that a decision that is being made is seen
         by_hand = Removal.objects.filter(membership=OuterRef("pk"), removed=True, automatic=False).order_by("-pk")
-        unclaimed = topic.papers.filter(paper__in=paper_ids).annotate(
+        unclaimed = topic.current_memberships.filter(paper__in=paper_ids).annotate(
             removed_at=Coalesce(Subquery(by_hand.values("created_at")[:1]), Value(NEVER))
         )
         for claims in _claims(topic):

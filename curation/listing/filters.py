@@ -138,7 +138,7 @@ class PaperFilter(RoutingFilter, SearchFilters):
         papers, first = self.sorted_papers()
         if self.is_searching:
             return all_ranked_ids(papers, *first)
-        return Ranking(self.topic, papers, self.filter_queryset(self.topic.papers), first)
+        return Ranking(self.topic, papers, self.filter_queryset(self.topic.current_memberships), first)
 
     def filter_queryset(self, queryset: Papers) -> Papers:
         """The conditions on papers' own columns are collected, and share one subquery."""

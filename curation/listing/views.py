@@ -46,7 +46,7 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
     found = rows(topic, request.user, ids, thumbnails)
     signed = signatures(topic, request.user, ids)
-    shown = topic.papers.filter(pk__in=ids)
+    shown = topic.current_memberships.filter(pk__in=ids)
     aside = set(shown.filter(in_list(SET_ASIDE, topic, request.user)).values_list("pk", flat=True))
     holds = held_by_others(topic, request.user).filter(membership__in=ids)
     holders = dict(holds.values_list("membership", "user__username"))
@@ -91,7 +91,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "is_blind": is_blind(topic, request.user),
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
-        "has_papers": topic.papers.exists(),
+        "has_papers": topic.current_memberships.exists(),
         "has_other_topics": other_topics(topic, request.user).exists,
         "tabs": tabs(request, chosen, progress),
         "progress": progress,
@@ -107,7 +107,9 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     }
     add_matching_passages(context["rows"], chosen)
     for state in (Paper.State.WORKING, Paper.State.ATTENTION):
-        context[state] = topic.papers.filter(paper__in=Paper.objects.filter(state=state).values("pk")).count()
+        context[state] = topic.current_memberships.filter(
+            paper__in=Paper.objects.filter(state=state).values("pk")
+        ).count()
     return render(request, "curation/ranked_list.html", context)
 
 

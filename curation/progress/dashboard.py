@@ -58,7 +58,7 @@ def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
 
 def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
     """The whole tally, and its chart. One period's audit is too small to tell much, so recall is that up to its end."""
-    first = topic.papers.aggregate(at=Min("added_at"))["at"] or now
+    first = topic.current_memberships.aggregate(at=Min("added_at"))["at"] or now
     ends = [end for end in period_ends(now, WEEK if first > now - PERIODS_SHOWN * WEEK else MONTH) if end >= first]
     periods = tallies([topic], [None, *ends[:-1], None])[topic.pk]
     so_far, days = list(accumulate(periods)), [day_of(end) for end in ends]
@@ -91,8 +91,11 @@ def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
 
 def flow(topic: Topic, user: Person, now: datetime) -> dict[str, Any]:
     ends = period_ends(now, WEEK)
-    added = weekly(topic.papers.exclude(is_history(topic, user)), "added_at", ends)
-    decided, days = weekly(topic.papers.exclude(origin=Origin.IMPORTED), "decided_at", ends), [*map(day_of, ends)]
+    added = weekly(topic.current_memberships.exclude(is_history(topic, user)), "added_at", ends)
+    decided, days = (
+        weekly(topic.current_memberships.exclude(origin=Origin.IMPORTED), "decided_at", ends),
+        [*map(day_of, ends)],
+    )
     bars = [{"type": "bar", "name": name, "x": days, "y": y} for name, y in (("Added", added), ("Decided", decided))]
     return {
         "added_this_week": added[-1],
@@ -112,7 +115,7 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         "counts": decision_counts(topic, user),
         "progress": Progress(topic, user),
         "alerts": recent_alerts(topic, user),
-        "oldest": topic.papers.filter(in_list(TO_READ, topic, user)).aggregate(at=Min("added_at"))["at"],
+        "oldest": topic.current_memberships.filter(in_list(TO_READ, topic, user)).aggregate(at=Min("added_at"))["at"],
     }
     if not context["is_blind"]:
         period, (counted, chart) = PeriodForm(request.GET), savings(topic, now)

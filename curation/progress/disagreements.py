@@ -21,7 +21,7 @@ PAPERS_A_PAGE = 40
 
 @topic_view("admin")
 def disagreements(request: HttpRequest, topic: Topic) -> HttpResponse:
-    disputed, scores = topic.papers.filter(disputed=True).order_by("pk"), doubted(topic)
+    disputed, scores = topic.current_memberships.filter(disputed=True).order_by("pk"), doubted(topic)
     ids = {"people": list(disputed.values_list("pk", flat=True)), "model": list(scores)}
     kind = "model" if request.GET.get("with") == "model" else "people"
     page = Paginator(ids[kind], PAPERS_A_PAGE).get_page(request.GET.get("page"))

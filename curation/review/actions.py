@@ -77,7 +77,7 @@ def _act(topic: Topic, user: Person, batch: uuid.UUID | None, summary: str) -> A
 
 
 def decided_in(act: Act) -> QuerySet[Membership]:
-    return act.topic.papers.filter(pk__in=Decision.objects.filter(batch=act.batch).values("membership"))
+    return act.topic.current_memberships.filter(pk__in=Decision.objects.filter(batch=act.batch).values("membership"))
 
 
 def undo_act(topic: Topic, user: Person, batch: uuid.UUID) -> int:

@@ -71,7 +71,7 @@ def holds(request: HttpRequest, topic: Topic) -> HttpResponse:
 @require_safe
 def topic_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
     paper_id = current_id(paper_id)
-    if not topic.papers.filter(paper=paper_id).exists():
+    if not topic.current_memberships.filter(paper=paper_id).exists():
         return redirect("paper", paper_id)
     row, listed = row_for(request, topic, paper_id=paper_id), valid_filter(request, topic).qs
     position = seen_by(topic, request.user).annotate(at=F("position")).values_list("at", flat=True).get(pk=row.pk)

@@ -53,7 +53,11 @@ def follow(topic_id: int) -> None:
     source = topic.follows
     if source is None or topic.archived or (source.blind and topic.follows_accepted):
         return
-    offered = source.papers.filter(decision=Verdict.RELEVANT) if topic.follows_accepted else source.papers.all()
+    offered = (
+        source.current_memberships.filter(decision=Verdict.RELEVANT)
+        if topic.follows_accepted
+        else source.current_memberships.all()
+    )
     taken = Followed.objects.filter(source=source, membership__topic=topic)
     new = offered.exclude(Exists(taken.filter(membership__paper=OuterRef("paper"))))
     stale = taken.exclude(Exists(offered.filter(paper=OuterRef("membership__paper"))))

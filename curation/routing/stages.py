@@ -32,7 +32,7 @@ def checked_stages(typed: str, topic: Topic | None) -> str:
         raise ValidationError("Name at least two stages: where an accepted paper starts, and where it is curated.")
     if topic and topic.pk:
         for stage, successor in _successors(topic.stage_names, names).items():
-            if not successor and with_handling(topic.papers, topic, None).filter(stage=stage).exists():
+            if not successor and with_handling(topic.current_memberships, topic, None).filter(stage=stage).exists():
                 raise ValidationError(f"Move the papers out of “{stage}” first, or rename it and change nothing else.")
     return "\n".join(names)
 

@@ -22,7 +22,7 @@ RESULTS_A_PAGE = 25
 
 
 def membership_of(topic: Topic, paper_id: int) -> Membership:
-    return get_object_or_404(topic.papers, paper=current_id(paper_id))
+    return get_object_or_404(topic.current_memberships, paper=current_id(paper_id))
 
 
 def problems(form: forms.BaseForm) -> str:

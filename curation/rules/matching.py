@@ -86,6 +86,6 @@ class Tally:
 
 def tally(rule: Rule) -> Tally:
     """The rule need not be saved."""
-    matching = rule.topic.papers.filter(matches(PAPERS, rule.query(), F("paper")))
+    matching = rule.topic.current_memberships.filter(matches(PAPERS, rule.query(), F("paper")))
     counts = dict(matching.order_by().values_list("decision").annotate(Count("pk")))
     return Tally(sum(counts.values()), *(counts.get(key, 0) for key in (Verdict.RELEVANT, Verdict.IRRELEVANT, "")))

@@ -76,7 +76,7 @@ class Progress:
         """Maybes, disputes and skipped papers, and those rejected in bulk while they keep the reading from stopping."""
         if is_blind(self.topic, self.user):
             return 0
-        papers = self.topic.papers
+        papers = self.topic.current_memberships
         return (
             papers.filter(decision=Verdict.MAYBE).count() + papers.filter(is_skipped()).count() + self.rejected_unread
         )
@@ -84,7 +84,7 @@ class Progress:
     @cached_property
     def rejected_unread(self) -> int:
         """Under a cut-off the audit answers for them, and what was rejected before it began is past helping."""
-        return self._round.papers.filter(piles.REJECTED_UNREAD).count() if self._round and self.to_read else 0
+        return self._round.memberships.filter(piles.REJECTED_UNREAD).count() if self._round and self.to_read else 0
 
     @property
     def waits_for_open(self) -> bool:

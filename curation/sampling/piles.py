@@ -42,7 +42,7 @@ def in_list(name: str, topic: Topic, user: Person | None) -> Q:
     if is_blind(topic, user):
         return to_read
     # Rejecting a draw in bulk does not answer it. Named by id, since they are few and lists' index lacks `origin`.
-    dodged = list(topic.papers.filter(REJECTED_UNREAD, is_drawn()).values_list("pk", flat=True))
+    dodged = list(topic.current_memberships.filter(REJECTED_UNREAD, is_drawn()).values_list("pk", flat=True))
     return to_read | Q(pk__in=dodged) if dodged else to_read
 
 
@@ -60,13 +60,13 @@ def to_read_in_parts(topics: Sequence[Topic], user: Person | None) -> list[Query
         held.filter(topic__in=others, decision="", pile__in=[Pile.NEW, Pile.HIGH]),
         held.filter(unread | REJECTED_UNREAD, is_drawn(), topic__in=others),
         held.filter(unread, ~is_drawn(), of_topics(others), pk__in=called_for_ids(others)),
-        *(topic.papers.filter(in_list(TO_READ, topic, user)) for topic in blind),
+        *(topic.current_memberships.filter(in_list(TO_READ, topic, user)) for topic in blind),
     ]
 
 
 def list_counts(topic: Topic, user: Person | None) -> dict[str, int]:
     undecided, to_read = has_verdict(topic, user, ""), 0
-    by_pile = Counter(dict(topic.papers.filter(undecided).values_list("pile").annotate(Count("pk"))))
+    by_pile = Counter(dict(topic.current_memberships.filter(undecided).values_list("pile").annotate(Count("pk"))))
     for part in to_read_in_parts([topic], user):
         for pile, papers, unread in part.values_list("pile").annotate(
             all=Count("pk"), unread=Count("pk", filter=undecided)
@@ -108,7 +108,7 @@ def audit_rejections(topic: Topic, membership_ids: Iterable[int]) -> None:
     """Papers that were rejected in bulk have gone unread too."""
     for some in chunks(sorted(membership_ids)):
         with locked_memberships(some) as current:
-            rejected = topic.papers.filter(REJECTED_UNREAD, pk__in=[row.pk for row in current.values()])
+            rejected = topic.current_memberships.filter(REJECTED_UNREAD, pk__in=[row.pk for row in current.values()])
             draw_lots(topic, list(rejected))
 
 
@@ -121,8 +121,10 @@ def chance_of_reading(topic: Topic, membership: Membership) -> float:
 
 def set_aside(topic: Topic) -> int:
     """Says how many papers that takes out of the backlog."""
-    count = topic.papers.filter(in_list(BELOW, topic, None)).count()
-    for some in chunks(topic.papers.filter(pile=Pile.LOW, decision="").order_by("pk").values_list("pk", flat=True)):
+    count = topic.current_memberships.filter(in_list(BELOW, topic, None)).count()
+    for some in chunks(
+        topic.current_memberships.filter(pile=Pile.LOW, decision="").order_by("pk").values_list("pk", flat=True)
+    ):
         with locked_memberships(some) as current:
             Membership.objects.filter(pk__in=current.keys(), pile=Pile.LOW).update(pile=Pile.ASIDE)
     return count

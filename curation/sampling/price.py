@@ -23,7 +23,9 @@ def prices(topic: Topic) -> str:
 
     if not topic.model or not topic.reads_by_cutoff:
         return ""
-    recent = topic.papers.filter(added_at__gt=timezone.now() - WEEKS * WEEK).exclude(origin=Origin.IMPORTED)
+    recent = topic.current_memberships.filter(added_at__gt=timezone.now() - WEEKS * WEEK).exclude(
+        origin=Origin.IMPORTED
+    )
     first = Decision.objects.filter(membership__in=recent, created_at=F("membership__decided_at"))
     # A decided paper counts with the score that it had then: today's model has learned the answer.
     scores = [

@@ -27,20 +27,22 @@ def is_skipped() -> Q:
 class Round:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
-        screened = topic.papers.exclude(origin=Origin.IMPORTED)
+        screened = topic.current_memberships.exclude(origin=Origin.IMPORTED)
         newest = screened.aggregate(at=Max("added_at"))["at"] or topic.created_at
         final = Q(created_at__lt=newest) | Q(is_early=True)
         self.previous_stop: Stop | None = topic.stops.filter(final).order_by("created_at").last()
         self.start: datetime | None = self.previous_stop.created_at if self.previous_stop else None
         self._is_new = Q(added_at__gt=self.start) if self.start else Q()
-        self.papers = screened.filter(self._is_new)
+        self.memberships = screened.filter(self._is_new)
         self.stops = topic.stops.filter(created_at__gt=self.start) if self.start else topic.stops.all()
 
     @property
     def unread(self) -> QuerySet[Membership]:
         """Those that the rule speaks of. A paper that has no score, or was skipped, has to be read in any case."""
         unscored = Prediction.objects.filter(topic=self.topic, score=None).values("pk")
-        return self.topic.papers.filter(self._is_new, decision="").exclude(pk__in=unscored.union(skipped_ids()))
+        return self.topic.current_memberships.filter(self._is_new, decision="").exclude(
+            pk__in=unscored.union(skipped_ids())
+        )
 
     def outlook(self) -> "Outlook":
         import numpy as np
@@ -52,9 +54,9 @@ class Round:
         odds_of = {None: CHOSEN_ODDS, Origin.SAMPLED: RANDOM_ODDS, Origin.RANKED: RANKED_ODDS}
         unread = self.unread.aggregate(count=Count("pk"), newest=Max("added_at"))
         is_earlier: Any = Q(decided_at__lt=unread["newest"]) if unread["newest"] else Value(True)
-        decided = self.papers.filter(decision__in=Verdict.values).order_by("decided_at")
+        decided = self.memberships.filter(decision__in=Verdict.values).order_by("decided_at")
         decided = decided.annotate(is_open=IS_OPEN, served=served, is_earlier=is_earlier)
-        skipped = [("", True, None, True)] * self.papers.filter(is_skipped()).count()
+        skipped = [("", True, None, True)] * self.memberships.filter(is_skipped()).count()
         steps = [*skipped, *decided.values_list("decision", "is_open", "served", "is_earlier")]
         return outlook(
             relevant=np.array([decision == Verdict.RELEVANT for decision, *_ in steps], bool),

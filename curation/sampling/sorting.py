@@ -45,7 +45,7 @@ def sort_papers(topic_id: int, afresh: bool) -> None:
     if model and model.cutoff is not None and (unseen := unseen_scores(model)):
         refresh_cutoff(model, unseen)
     if topic.reads_by_cutoff:
-        _sort_by(topic, topic.cutoff or 0, topic.papers.all(), afresh)
+        _sort_by(topic, topic.cutoff or 0, topic.current_memberships.all(), afresh)
     else:
         _sort_by_the_stop(Round(topic))
     if topic.sets_aside_by_itself:
@@ -82,12 +82,12 @@ def _sort_by_the_stop(current: Round) -> None:
     """A stop lasts only while the decisions bear it out. What it left comes back on outscoring all the rest."""
     topic = current.topic
     if not current.outlook().may_stop:
-        raise_papers(current.papers.filter(SCORES_LOW, decision="").values_list("pk", flat=True))
+        raise_papers(current.memberships.filter(SCORES_LOW, decision="").values_list("pk", flat=True))
         current.stops.delete()
     elif not current.stops.exists():
         stop_reading(current)
     if last := topic.stops.order_by("created_at").last():
-        _sort_by(topic, max(last.top_score, topic.cutoff or 0), topic.papers.filter(SCORES_LOW))
+        _sort_by(topic, max(last.top_score, topic.cutoff or 0), topic.current_memberships.filter(SCORES_LOW))
 
 
 @transaction.atomic
@@ -99,6 +99,6 @@ def _report_misses(topic: Topic) -> None:
         return
     if topic.pinned or (topic.model.created_at > latest.created_at and is_up_to_date(topic)):
         cutoffs = {"cutoff_before": latest.cutoff, "cutoff_after": topic.cutoff if topic.reads_by_cutoff else None}
-        came_back = topic.papers.filter(pile=Pile.HIGH, decision="", audit_chance__isnull=False).count()
+        came_back = topic.current_memberships.filter(pile=Pile.HIGH, decision="", audit_chance__isnull=False).count()
         count = misses.filter(membership__in=found.values("membership")).update(reported=True)
         topic.alerts.create(misses=count, returned=came_back, **cutoffs)

@@ -30,7 +30,7 @@ def papers(topic):
     }
     add_figure(found["limb"].paper, "Whole-mount hybridization for Wnt/Shh.", ["whole_mount", "gel_blot"])
     set_tags(found["trial"], ["Follow Up"])
-    topic.papers.filter(pk=found["trial"].pk).update(added_at=timezone.now() - timedelta(days=400))
+    topic.current_memberships.filter(pk=found["trial"].pk).update(added_at=timezone.now() - timedelta(days=400))
     work_off()
     decide(topic, {found["knockout"].pk: "relevant"}, None, "imported")
     return found

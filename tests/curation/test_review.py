@@ -64,7 +64,7 @@ def test_a_decision_or_note_that_is_sent_twice_is_kept_once(topic, client_for):
         client.post(f"/topics/{topic.pk}/papers/{row.paper_id}/record/", {"note": "Fig. 2", "key": key})
     assert (row.decisions.count(), row.notes.count()) == (1, 1)
     client.post(f"/api/topics/{topic.pk}/undo/", {"batch": key})
-    assert topic.papers.get().decision == ""
+    assert topic.current_memberships.get().decision == ""
 
 
 def test_a_papers_page_lights_only_ones_own_verdict_and_settles_a_dispute(topic, client_for):
@@ -99,7 +99,9 @@ def test_a_filtered_review_ends_with_its_list(trained, client_for):
     client, passed = client_for("curator"), []
     while row := next_row(client, trained, passed, "decision=relevant"):
         passed.append(row.paper_id)
-    assert sorted(passed) == sorted(trained.papers.filter(decision="relevant").values_list("paper", flat=True))
+    assert sorted(passed) == sorted(
+        trained.current_memberships.filter(decision="relevant").values_list("paper", flat=True)
+    )
 
 
 def test_the_card_gives_the_models_reasons(trained, client_for):
@@ -117,13 +119,13 @@ def test_a_dispute_is_reported_listed_and_settled(trained, client_for):
     assert admin.get(url).context["ids"]["people"] == [row.pk]
     admin.post(f"{url}{row.paper_id}/", {"verdict": "relevant"})
     assert admin.get(url).context["ids"]["people"] == []
-    assert trained.papers.get(pk=row.pk).decision == "relevant"
+    assert trained.current_memberships.get(pk=row.pk).decision == "relevant"
 
 
 def test_a_relevant_paper_below_the_cutoff_is_a_disagreement_with_the_model(trained, client_for):
     admin, worst = (
         client_for("admin"),
-        trained.papers.get(pk=ranked_ids(trained, seen_by(trained).filter(decision="")).last()),
+        trained.current_memberships.get(pk=ranked_ids(trained, seen_by(trained).filter(decision="")).last()),
     )
     say(admin, worst, "relevant")
     assert worst.pk in admin.get(f"/topics/{trained.pk}/disagreements/").context["ids"]["model"]
@@ -135,7 +137,7 @@ def test_a_slip_is_still_a_disagreement_once_the_model_has_learned_it(topic, cli
     verdicts = {row.pk: "relevant" for row in relevant} | {row.pk: "irrelevant" for row in [*irrelevant, slip]}
     decide(topic, verdicts, None, Origin.IMPORTED)
     work_off()
-    score_once_learned = topic.papers.get(pk=slip.pk).prediction.score
+    score_once_learned = topic.current_memberships.get(pk=slip.pk).prediction.score
     topic.trained_models.update(cutoff=score_once_learned + 0.001)
     admin, url = client_for("admin"), f"/topics/{topic.pk}/disagreements/"
     assert slip.pk in admin.get(url).context["ids"]["model"]

@@ -32,7 +32,7 @@ def press_for_another_paper(page, key):
 
 
 def decisions(topic):
-    return dict(topic.papers.exclude(decision="").values_list("paper", "decision"))
+    return dict(topic.current_memberships.exclude(decision="").values_list("paper", "decision"))
 
 
 def test_keyboard_review_with_undo(topic, page_for):
@@ -98,7 +98,7 @@ def test_a_tag_that_is_refused_costs_neither_the_note_nor_later_saves(topic, pag
     expect(page.locator("#status")).to_contain_text("Saved as irrelevant")
     expect(page.locator("#toast")).to_contain_text("A tag can have 50 characters")
     assert decisions(topic) == {first: "relevant", second: "irrelevant"}
-    assert topic.papers.get(paper=first).notes.get().text == "See Fig. 2"
+    assert topic.current_memberships.get(paper=first).notes.get().text == "See Fig. 2"
     page.errors[:] = [error for error in page.errors if "400" not in error]
 
 
@@ -113,7 +113,7 @@ def test_enter_on_a_ticked_paper_decides_nothing(topic, page_for):
 
 
 def test_closing_a_page_hands_its_papers_to_a_teammate_who_waits(topic, page_for):
-    decide(topic, dict.fromkeys(topic.papers.values_list("pk", flat=True)[2:], "maybe"), None)
+    decide(topic, dict.fromkeys(topic.current_memberships.values_list("pk", flat=True)[2:], "maybe"), None)
     ann, bo = (page_for("curator", name) for name in ("ann", "bo"))
     ann.goto(f"/topics/{topic.pk}/review/")
     expect(ann.locator("article.paper")).to_have_count(2)
@@ -180,7 +180,7 @@ def test_what_is_typed_is_saved_with_the_decision(topic, page_for):
     shown(page).get_by_label("Add a note").fill("See Fig. 2")
     shown(page).get_by_label("Add tags").fill("limb")
     page.keyboard.press("Escape")
-    row = topic.papers.get(paper=press_for_another_paper(page, "r"))
+    row = topic.current_memberships.get(paper=press_for_another_paper(page, "r"))
     expect(page.locator("#status")).to_contain_text("Saved as relevant")
     assert (row.notes.get().text, row.tags.get().name) == ("See Fig. 2", "limb")
 
@@ -198,7 +198,7 @@ def test_work_is_saved_after_logging_in_again_in_another_tab(topic, page_for):
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#unsaved")).to_be_hidden()
     assert decisions(topic) == {paper_id: "relevant"}
-    assert topic.papers.get(paper=paper_id).notes.get().text == "See Fig. 2"
+    assert topic.current_memberships.get(paper=paper_id).notes.get().text == "See Fig. 2"
     page.errors[:] = [error for error in page.errors if "401" not in error]
 
 

@@ -15,7 +15,7 @@ def processed(topic, data):
     membership = add_paper(topic, title="")
     process(PaperFile.objects.create(paper=membership.paper, name="paper.pdf", content=store(data, ".pdf")))
     work_off()
-    return topic.papers.get(pk=membership.pk)
+    return topic.current_memberships.get(pk=membership.pk)
 
 
 @pytest.fixture

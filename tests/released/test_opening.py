@@ -95,7 +95,11 @@ def test_everything_is_there(admin, exported):
     found = Client().get(f"/api/topics/{limbs.pk}/papers/?q=sox9", HTTP_AUTHORIZATION=f"Token {API_TOKEN}")
     assert found.json()["count"] == 5
     feed = {(one["topic"], one["paper"]): one["now"] for one in admin.get("/api/changes/").json()["changes"]}
-    decided = {(one.topic_id, one.paper_id): one.decision for one in limbs.papers | blind.papers if one.decision}
+    decided = {
+        (one.topic_id, one.paper_id): one.decision
+        for one in limbs.current_memberships | blind.current_memberships
+        if one.decision
+    }
     assert {key: now["decision"] for key, now in feed.items() if now and now["decision"]} == decided
 
     pages = [f"/figures/{figure.pk}/zoom.jpg" for figure in Figure.objects.filter(shown=True)]

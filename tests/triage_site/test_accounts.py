@@ -95,7 +95,7 @@ def test_a_leaver_is_shut_out_and_their_decisions_stay(topic, client_for):
     admin.post(f"/team/{ann.user.pk}/", {"action": "deactivate"})
     assert ann.get("/").status_code == 302
     assert not works(token)
-    assert topic.papers.get().decision == "relevant"
+    assert topic.current_memberships.get().decision == "relevant"
 
 
 def test_an_admin_cannot_lock_themselves_out(client_for):

@@ -75,7 +75,7 @@ def _want_records(described: list[tuple[Record, Paper]]) -> None:
 def enter(this_import: Import, rows: list[Row]) -> None:
     """Put the rows' papers in the topic with their labels and history, and save the rows."""
     paper_ids = [row.paper.pk for row in rows if row.paper]
-    here = set(this_import.topic.papers.filter(paper__in=paper_ids).values_list("paper_id", flat=True))
+    here = set(this_import.topic.current_memberships.filter(paper__in=paper_ids).values_list("paper_id", flat=True))
     for row in rows:
         if row.paper and row.paper.pk not in here:
             row.is_new = True

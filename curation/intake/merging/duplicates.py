@@ -19,7 +19,7 @@ FRESH_FOR = timedelta(minutes=1)
 
 @job(Queue.PDF)
 def compare_titles(topic_id: int) -> None:
-    papers = Topic.objects.get(pk=topic_id).papers.filter(paper__is_erratum=False)
+    papers = Topic.objects.get(pk=topic_id).current_memberships.filter(paper__is_erratum=False)
     for some in chunks(titles.near_identical(dict(papers.values_list("paper_id", "paper__title")))):
         with changing_identities():  # to refer to papers is to lock them, here in no order
             Pair.objects.bulk_create(
@@ -36,7 +36,7 @@ def refresh_duplicates(topic: Topic) -> bool:
 
 
 def likely_duplicates(topic: Topic) -> QuerySet[Pair]:
-    both_here = [Exists(topic.papers.filter(paper=OuterRef(side))) for side in ("first", "second")]
+    both_here = [Exists(topic.current_memberships.filter(paper=OuterRef(side))) for side in ("first", "second")]
     return Pair.objects.filter(*both_here, told_apart=False).select_related("first", "second").order_by("pk")
 
 

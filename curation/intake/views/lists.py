@@ -31,7 +31,7 @@ def _list(request: HttpRequest, topic: Topic, template: str, page: Page, **conte
 
 @topic_view("viewer")
 def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
-    memberships = topic.papers.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
+    memberships = topic.current_memberships.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
     faulty = Row.objects.filter(
         in_import__in=imports_seen_by(topic, request.user).filter(undone_at=None), problem__gt=""
     )

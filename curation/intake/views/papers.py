@@ -18,7 +18,7 @@ from documents.sources.records import UnreadableFile
 
 
 def paper_in(topic: Topic, paper_id: int) -> Paper:
-    return get_object_or_404(topic.papers, paper=paper_id).paper
+    return get_object_or_404(topic.current_memberships, paper=paper_id).paper
 
 
 def _back(request: HttpRequest, topic: Topic, message: str, level: int = messages.SUCCESS) -> HttpResponse:
@@ -59,14 +59,14 @@ def retry_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpRespon
 @require_POST
 @topic_view("curator")
 def retry_all(request: HttpRequest, topic: Topic) -> HttpResponse:
-    retry_papers(Paper.objects.filter(pk__in=topic.papers.values("paper"), state=Paper.State.ATTENTION))
+    retry_papers(Paper.objects.filter(pk__in=topic.current_memberships.values("paper"), state=Paper.State.ATTENTION))
     return _back(request, topic, "They are being tried again.")
 
 
 @require_POST
 @topic_view("curator")
 def remove_paper(request: HttpRequest, topic: Topic, paper_id: int) -> HttpResponse:
-    membership = get_object_or_404(topic.papers, paper=paper_id)
+    membership = get_object_or_404(topic.current_memberships, paper=paper_id)
     removing.remove_from_topic(topic, [paper_id], request.user.pk)
     messages.success(request, f"“{membership.paper}” is out of this topic. Its decisions are kept.")
     return redirect("intake:removed", topic.pk)

@@ -137,7 +137,7 @@ def test_add_with_a_description_and_train_with_only_relevant_papers_leave_a_topi
         call_command("train", topic="New")
     call_command("add", str(path), "--topic=New", "--description=Trials of insulin in patients")
     topic = Topic.objects.get()
-    trial, embryo = topic.papers.order_by("paper")
+    trial, embryo = topic.current_memberships.order_by("paper")
     assert score_of(trial) > score_of(embryo)
 
     call_command("add", str(path), "--topic=New", "--description=")

@@ -6,8 +6,8 @@ def counts(this_import):
 
 
 def decisions(topic, by="pmid"):
-    return dict(topic.papers.values_list(f"paper__{by}", "decision"))
+    return dict(topic.current_memberships.values_list(f"paper__{by}", "decision"))
 
 
 def the_paper(topic):
-    return topic.papers.get().paper
+    return topic.current_memberships.get().paper

@@ -28,7 +28,7 @@ def test_other_peoples_imports_are_for_admins(add, topic, client_for):
 
 def test_a_curators_own_labels_do_not_sound_out_other_peoples(add, work, topic, client_for, admin):
     add(b"pmid,title,label\n1,One,\n2,Two,no")
-    decide(topic, {topic.papers.get(paper__pmid="1").pk: "irrelevant"}, admin.pk)
+    decide(topic, {topic.current_memberships.get(paper__pmid="1").pk: "irrelevant"}, admin.pk)
     curator = client_for("curator")
     sent = curator.post(reverse("intake:api-imports-list", args=[topic.pk]), {"text": "1 2", "label": "relevant"})
     work()

@@ -17,10 +17,10 @@ def test_add_returns_when_all_is_fetched_read_and_scored(topic, tmp_path, litera
     (tmp_path / "new" / "a.pdf").write_bytes(make_pdf())
     call_command("add", "--topic", topic.name.upper(), "--label", "yes", str(tmp_path / "new"), "PMID:1")
     assert (
-        list(topic.papers.values_list("paper__state", "paper__figure_count", "decision"))
+        list(topic.current_memberships.values_list("paper__state", "paper__figure_count", "decision"))
         == [("ready", 2, "relevant")] * 2
     )
-    assert not topic.papers.filter(prediction__score=None).exists()
+    assert not topic.current_memberships.filter(prediction__score=None).exists()
     assert "2 added, 0 already here, 0 need attention" in capsys.readouterr().err
 
 

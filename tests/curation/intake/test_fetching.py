@@ -33,7 +33,11 @@ def test_every_kind_of_identifier_finds_its_record(add, topic, literature):
         Article("3", "Three", doi="10.1000/three"),
     ]
     assert counts(add("1; PMC2 https://doi.org/10.1000/THREE")) == {"added": 3}
-    assert dict(topic.papers.values_list("paper__pmid", "paper__title")) == {"1": "One", "2": "Two", "3": "Three"}
+    assert dict(topic.current_memberships.values_list("paper__pmid", "paper__title")) == {
+        "1": "One",
+        "2": "Two",
+        "3": "Three",
+    }
     first = Paper.objects.get(pmid="1")
     assert first.is_review and first.entities == [["Sox9", "Gene"]] and first.abstract
 

@@ -41,7 +41,7 @@ def test_another_papers_pdf_is_flagged_unused_and_can_still_be_added(add, topic,
     assert (paper.state, paper.figure_count) == ("attention", 0)
     assert f"another paper, “{title}”" in paper.problem
     assert counts(add(wrong, name="wrong.pdf")) == {"added": 1}
-    assert topic.papers.get(paper__title=title).paper.figure_count == 1
+    assert topic.current_memberships.get(paper__title=title).paper.figure_count == 1
 
 
 def test_a_pdf_whose_title_is_misread_is_still_used(add, topic, in_pubmed, work):
@@ -84,7 +84,7 @@ def test_a_file_name_is_not_believed_against_the_title(add, topic, literature):
     literature.articles = [Article("30237511", "Formate assay in body fluids of rats")]
     add("30237511")
     add(PDF_WITHOUT_DOI, name="30237511.pdf")
-    assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
+    assert dict(topic.current_memberships.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
 
 
 @pytest.mark.parametrize("online", [True, False])
@@ -93,13 +93,16 @@ def test_a_doi_printed_in_a_pdf_is_not_believed_against_the_title(add, topic, li
     literature.articles = [Article("1", title, doi="10.1000/a")] * online
     add(PDF, name="a.pdf")
     add("10.1000/a" if online else f"doi,title\n10.1000/a,{title}")
-    assert dict(topic.papers.values_list("paper__doi", "paper__title")) == {"10.1000/a": title, None: TITLE}
+    assert dict(topic.current_memberships.values_list("paper__doi", "paper__title")) == {
+        "10.1000/a": title,
+        None: TITLE,
+    }
 
 
 def test_pdfs_that_share_only_a_heading_stay_apart(add, topic):
     for figures in (FIGURES[:1], FIGURES[1:]):
         add(make_pdf("Supplementary material for the article", abstract="", doi="", figures=figures), name="s.pdf")
-    assert topic.papers.count() == 2
+    assert topic.current_memberships.count() == 2
 
 
 def test_identifiers_of_one_paper_end_as_one_paper(add, topic, in_pubmed):
@@ -109,7 +112,7 @@ def test_identifiers_of_one_paper_end_as_one_paper(add, topic, in_pubmed):
 
 def test_two_pmids_are_two_papers_whatever_else_they_share(add, topic):
     add(b"pmid,doi,title,abstract\n1,10.1000/a,Same,Same\n2,10.1000/a,Same,Same")
-    assert dict(topic.papers.values_list("paper__pmid", "paper__doi")) == {"1": "10.1000/a", "2": None}
+    assert dict(topic.current_memberships.values_list("paper__pmid", "paper__doi")) == {"1": "10.1000/a", "2": None}
 
 
 def test_an_exported_paper_without_identifiers_finds_itself_again(add, topic):
@@ -123,11 +126,11 @@ def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, 
     literature.down = {"eutils", "idconv", "europepmc"}
     add("30237511 10.1000/a")
     add("10.1000/a", to=other, label="relevant")
-    for membership, verdict in zip(topic.papers.all(), ("relevant", "irrelevant"), strict=True):
+    for membership, verdict in zip(topic.current_memberships.all(), ("relevant", "irrelevant"), strict=True):
         decide(topic, {membership.pk: verdict}, person("curator", verdict).pk)
     literature.down = set()
     later()
-    membership = topic.papers.get()
+    membership = topic.current_memberships.get()
     assert membership.disputed and membership.decisions.count() == 2 and membership.paper.state == Paper.State.READY
     assert decisions(other) == {"30237511": "relevant"}
 
@@ -135,7 +138,7 @@ def test_a_link_learned_later_merges_and_keeps_all_decisions(add, later, topic, 
 def test_a_label_that_a_merge_overrules_is_reported(add, topic, admin, in_pubmed):
     this_import = add(b"id,label\n30237511,yes\n10.1000/a,no")
     (overruled,) = this_import.rows.exclude(problem="")
-    assert overruled.decision != topic.papers.get().decision and "same paper" in overruled.problem
+    assert overruled.decision != topic.current_memberships.get().decision and "same paper" in overruled.problem
     undo_merge(Merge.objects.get(), admin)
     assert not this_import.rows.exclude(problem="").exists()
 
@@ -143,11 +146,11 @@ def test_a_label_that_a_merge_overrules_is_reported(add, topic, admin, in_pubmed
 def test_a_preprint_is_offered_merged_and_known_by_its_old_doi(add, topic):
     add(PREPRINT_AND_ARTICLE)
     ((preprint, article),) = offered(topic)
-    topic.papers.get(paper=preprint).tags.create(name="limb")
+    topic.current_memberships.get(paper=preprint).tags.create(name="limb")
     merge(article, preprint)
-    assert topic.papers.get().tags.get().name == "limb"
+    assert topic.current_memberships.get().tags.get().name == "limb"
     assert the_paper(topic).doi == "10.1000/a" and not offered(topic)
-    assert counts(add(PREPRINT_AND_ARTICLE)) == {"already_here": 2} and topic.papers.count() == 1
+    assert counts(add(PREPRINT_AND_ARTICLE)) == {"already_here": 2} and topic.current_memberships.count() == 1
     with pytest.raises(CannotMerge):
         merge(preprint, article)
 
@@ -165,7 +168,7 @@ def test_undoing_a_merge_restores_both_papers_for_good(add, later, topic, admin,
     undo_merge(Merge.objects.get(), admin)
     later()
     assert decisions(topic) == {"30237511": "", None: "relevant"}
-    assert dict(topic.papers.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
+    assert dict(topic.current_memberships.values_list("paper__pmid", "paper__figure_count")) == {"30237511": 0, None: 1}
 
 
 def test_merges_are_undone_last_first(add, topic, admin):

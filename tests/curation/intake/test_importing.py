@@ -87,7 +87,7 @@ def test_a_plain_list_can_be_marked_as_all_one_thing(add, topic, three_papers):
 
 def test_an_import_never_overturns_a_curator_and_says_when_it_replaces_an_import(add, topic, person, three_papers):
     add(b"pmid,label\n1,\n2,yes")
-    decide(topic, {topic.papers.get(paper__pmid="1").pk: "relevant"}, person("curator").pk)
+    decide(topic, {topic.current_memberships.get(paper__pmid="1").pk: "relevant"}, person("curator").pk)
     first, second = add(b"pmid,label\n1,no\n2,no").rows.order_by("pk")
     assert decisions(topic) == {"1": "relevant", "2": "irrelevant"}
     assert "curator's decision stands" in first.problem and "earlier import" in second.note
@@ -95,7 +95,7 @@ def test_an_import_never_overturns_a_curator_and_says_when_it_replaces_an_import
 
 def test_an_ambiguous_sheet_waits_for_its_label_column(add, work, topic, three_papers):
     this_import = add(b"pmid,predicted,true\n1,keep,discard")
-    assert counts(this_import) == {"attention": 1} and not topic.papers.exists()
+    assert counts(this_import) == {"attention": 1} and not topic.current_memberships.exists()
     resume_source(this_import.sources.get(), {"": Choices("true")})
     work()
     assert counts(this_import) == {"added": 1} and decisions(topic) == {"1": "irrelevant"}
@@ -109,8 +109,8 @@ def test_a_zip_may_hold_anything(add, topic):
         writing.writestr("set.jsonl", numbered_set(1))
         writing.writestr("photo.png", b"\x89PNG\0\0\0")
     this_import = add(archive.getvalue(), name="all.zip")
-    assert this_import.rows.count() == 4 and topic.papers.count() == 3
-    assert topic.papers.get(paper__file_name="paywall.pdf").paper.state == Paper.State.ATTENTION
+    assert this_import.rows.count() == 4 and topic.current_memberships.count() == 3
+    assert topic.current_memberships.get(paper__file_name="paywall.pdf").paper.state == Paper.State.ATTENTION
     assert "not a PDF" in this_import.rows.get(place="all.zip/photo.png").reason
 
 
@@ -151,14 +151,14 @@ def test_racing_imports_make_one_paper_each(topic):
 def test_undoing_an_import_keeps_what_curators_and_other_imports_hold(add, work, topic, admin, three_papers):
     add("1")
     this_import = add(b"pmid,label\n1,yes\n2,yes\n3,yes")
-    decide(topic, {topic.papers.get(paper__pmid="2").pk: "irrelevant"}, admin.pk)
+    decide(topic, {topic.current_memberships.get(paper__pmid="2").pk: "irrelevant"}, admin.pk)
     undo_import(this_import, admin)
     work()
     assert decisions(topic) == {"1": "", "2": "irrelevant"}
     removed = topic.memberships.get(removed=True)
     assert removed.decisions.count() == 2  # the label, and its undoing
     bring_back(removed, admin.pk)
-    assert topic.papers.count() == 3
+    assert topic.current_memberships.count() == 3
 
 
 def test_undoing_an_import_that_has_not_been_read_stops_it(work, topic, admin):

@@ -36,7 +36,7 @@ def test_a_decision_and_a_note_follow_a_paper_that_was_merged_while_on_screen(to
     merge(*twins)
     assert client.post(reverse("api-decisions", args=on_screen), {"verdict": "relevant"}).status_code == 201
     client.post(reverse("paper-record", args=on_screen), {"note": "See Fig. 2"})
-    assert decisions(topic) == {"1": "relevant"} and topic.papers.get().notes.get().text == "See Fig. 2"
+    assert decisions(topic) == {"1": "relevant"} and topic.current_memberships.get().notes.get().text == "See Fig. 2"
     assert client.get(reverse("topic-paper", args=on_screen)).context["paper"].pk == twins[0]
 
 
@@ -51,7 +51,7 @@ def test_a_decision_can_be_undone_after_a_merge(topic, client_for, twins):
 
 
 def test_undoing_a_merge_leaves_each_paper_its_share_of_a_bulk_decision(topic, admin, twins):
-    decide(topic, dict.fromkeys(topic.papers.values_list("pk", flat=True), "relevant"), admin.pk)
+    decide(topic, dict.fromkeys(topic.current_memberships.values_list("pk", flat=True), "relevant"), admin.pk)
     undo_merge(merge(*twins), admin)
     assert decisions(topic) == {"1": "relevant", None: "relevant"}
 

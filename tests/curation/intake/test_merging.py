@@ -19,7 +19,7 @@ def twins(topic):
 
 
 def standing(topic):
-    return topic.papers.values_list("decision", "disputed").get()
+    return topic.current_memberships.values_list("decision", "disputed").get()
 
 
 @pytest.mark.parametrize("first", [{}, {"origin": Origin.IMPORTED}, {"settles": True}])

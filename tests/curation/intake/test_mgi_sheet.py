@@ -32,6 +32,6 @@ def test_one_import_fills_four_topics_with_each_status(db, literature):
     for group in GROUPS:
         topic = Topic.objects.get(name=group)
         update_topic(topic, {"stages": checked_stages("\n".join(STAGES), topic)})  # as the manual says to
-        stored = with_handling(topic.papers, topic, None).values_list("paper__pmid", "decision", "stage")
+        stored = with_handling(topic.current_memberships, topic, None).values_list("paper__pmid", "decision", "stage")
         told = [(pmid, *STANDINGS.get(row[f"{group}Status"], ("", ""))) for pmid, row in rows.items()]
         assert Counter(stored) == Counter(told)

@@ -36,7 +36,7 @@ def test_a_topic_has_one_name_however_it_is_typed(topic, client_for, tmp_path, t
     Topic.objects.update(name="Étude  β")
     (tmp_path / "set.jsonl").write_text('{"title": "A", "abstract": "B"}')
     call_command("add", "--topic", typed, str(tmp_path / "set.jsonl"))
-    assert topic.papers.count() == 1
+    assert topic.current_memberships.count() == 1
     admin = client_for("admin")
     for url in (reverse("api-topics"), reverse("new-topic")):
         reply = admin.post(url, {"name": typed, "description": "Mice", "target_recall": 90})

@@ -40,7 +40,7 @@ def test_the_api_imports_reports_and_undoes(topic, client_for, work, literature)
     assert client_for("curator", "other").post(f"{address}undo/").status_code == 403
     assert client.post(f"{address}undo/").json()["undone_at"]
     work()
-    assert not topic.papers.exists()
+    assert not topic.current_memberships.exists()
 
 
 def test_the_api_attaches_merges_and_saves_queries(topic, client_for):
@@ -52,7 +52,7 @@ def test_the_api_attaches_merges_and_saves_queries(topic, client_for):
     file = client.post(f"{api}/files/", {"paper": one, "file": SimpleUploadedFile("a.pdf", PDF)}).json()
     assert client.post(f"{api}/files/{file['id']}/remove/").json()["removed_at"]
     step = client.post(f"{api}/merges/", {"kept": one, "absorbed": other}).json()
-    assert topic.papers.count() == 1
+    assert topic.current_memberships.count() == 1
     assert [client.post(f"{api}/merges/{step['id']}/undo/").status_code for _ in range(2)] == [200, 400]
     assert client.post(f"{api}/queries/", {"term": "mouse"}).json()["active"]
 
@@ -81,10 +81,10 @@ def test_a_curator_attaches_merges_removes_and_brings_back(topic, client_for, wo
     assert the_paper(topic).figure_count == 1 and TITLE not in page("intake:needs-pdf")
     card = client.get(reverse("topic-paper", args=[topic.pk, one])).text
     assert "a.pdf" in card and "Undo merge" in card
-    assert "Removed by curator" in post("intake:remove-paper", one).text and not topic.papers.exists()
+    assert "Removed by curator" in post("intake:remove-paper", one).text and not topic.current_memberships.exists()
     post("intake:bring-back", one)
     post("intake:undo-merge", Merge.objects.get().pk)
-    assert topic.papers.count() == 2
+    assert topic.current_memberships.count() == 2
 
 
 @pytest.mark.parametrize("name", ["intake:attach-file", "intake:retry-paper", "intake:remove-paper"])

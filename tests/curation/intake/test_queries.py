@@ -53,9 +53,9 @@ def test_it_catches_up_after_downtime_and_a_failure_skips_nothing(topic, query, 
 def test_a_removed_paper_does_not_come_back(topic, run_if_due, literature):
     literature.articles = [Article("1", "mouse", entered=days_ago(3))]
     run_if_due(active=True)
-    remove_from_topic(topic, [topic.papers.get().paper_id], None)
+    remove_from_topic(topic, [topic.current_memberships.get().paper_id], None)
     run_if_due(due_at=timezone.now())
-    assert not topic.papers.exists() and topic.imports.count() == 1
+    assert not topic.current_memberships.exists() and topic.imports.count() == 1
 
 
 def test_an_admin_saves_a_query_and_sees_pubmeds_warnings(topic, client_for, work, literature):

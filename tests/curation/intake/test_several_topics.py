@@ -52,7 +52,7 @@ def follower(source, accepted=False, name="Follower"):
 
 
 def of(topic, pmid):
-    return topic.papers.get(paper__pmid=pmid)
+    return topic.current_memberships.get(paper__pmid=pmid)
 
 
 def test_followers_take_all_papers_or_the_accepted_and_never_their_decisions(add, held, topic, admin):
@@ -77,7 +77,7 @@ def test_a_pdf_is_read_and_tokenised_once_for_all_followers(add, topic):
     ):
         add(make_pdf(), name="paper.pdf")
         work_off()
-    assert [one.papers.get().prediction.score is not None for one in (topic, *followers)] == [True] * 3
+    assert [one.current_memberships.get().prediction.score is not None for one in (topic, *followers)] == [True] * 3
     assert (reading.call_count, [call.args[0].title for call in tokenising.call_args_list].count(TITLE)) == (1, 1)
 
 

@@ -39,7 +39,7 @@ def test_add_refuses_an_uncertain_heading_and_then_takes_the_meanings_given(topi
     (sheet := tmp_path / "sheet.csv").write_text("PMID,Title,Abstract,Off topic\n1,A,a,Y\n2,B,b,N\n3,C,c,later")
     with pytest.raises(CommandError):
         call_command("add", "--topic", topic.name, str(sheet))
-    assert "--relevant" in capsys.readouterr().err and not topic.papers.exists()
+    assert "--relevant" in capsys.readouterr().err and not topic.current_memberships.exists()
     with pytest.raises(CommandError, match="both relevant and maybe"):
         call_command("add", "--topic", topic.name, "--relevant", "N", "--maybe", "n", str(sheet))
     call_command("add", "--topic", topic.name, "--relevant", "no,n", "--irrelevant", "y", str(sheet))

@@ -49,7 +49,7 @@ def result(topic):
         years = [day.year for day in (one.added_at, one.decided_at) if day]
         return one.decision, stage or topic.stage_names[0], accession, list(map(str, one.tags.all())), notes, years
 
-    return {one.paper.title: told(one) for one in topic.papers.all()}
+    return {one.paper.title: told(one) for one in topic.current_memberships.all()}
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -60,7 +60,7 @@ def test_any_imports_and_undos_come_to_the_imports_left_standing(add, work, topi
     def do(kind, given, where):
         if kind == "import":
             return add(given, to=where, label_column="label")
-        for one in where.papers.filter(paper__title=given):
+        for one in where.current_memberships.filter(paper__title=given):
             if kind == "remove":
                 remove_from_topic(where, [one.paper_id], admin.pk)
             else:
@@ -102,7 +102,7 @@ def test_a_paper_that_was_brought_back_by_hand_stays(add, work, topic, admin):
     bring_back(topic.memberships.get(), admin.pk)
     undo_import(first, admin)
     work()
-    assert topic.papers.exists()
+    assert topic.current_memberships.exists()
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
@@ -119,7 +119,10 @@ def test_a_sheet_with_its_columns_out_of_step_does_not_outlive_its_undoing(add, 
     undo_import(add(b"pmid,title\n1,Liver cells\n2,Limb buds"), admin)
     work()
     assert counts(add(b"pmid,title\n1,Limb buds\n2,Liver cells")) == {"added": 2}
-    assert dict(topic.papers.values_list("paper__pmid", "paper__title")) == {"1": "Limb buds", "2": "Liver cells"}
+    assert dict(topic.current_memberships.values_list("paper__pmid", "paper__title")) == {
+        "1": "Limb buds",
+        "2": "Liver cells",
+    }
 
 
 def test_nothing_is_fetched_for_an_undone_import_until_its_paper_is_back(add, later, topic, admin, literature):
@@ -135,14 +138,14 @@ def test_nothing_is_fetched_for_an_undone_import_until_its_paper_is_back(add, la
 
 def test_a_sheet_never_overwrites_or_takes_back_what_a_person_set(add, work, topic, admin):
     add(b"pmid,title\n1,One")
-    one = topic.papers.get()
+    one = topic.current_memberships.get()
     set_handling(topic, "accession", {one.pk: "MGI:9"}, admin.pk)
     one.tags.create(name="limb")
     sheet = add(f"pmid,label,accession,tags,curator,stage\n1,yes,MGI:1,limb,Ann Lee,{'x' * 200}".encode())
     assert one.decisions.get().sheet_curator == "Ann Lee" and "stage could not be kept" in sheet.rows.get().problem
     undo_import(sheet, admin)
     work()
-    assert (topic.papers.get().handling.accession, one.tags.get().name) == ("MGI:9", "limb")
+    assert (topic.current_memberships.get().handling.accession, one.tags.get().name) == ("MGI:9", "limb")
 
 
 @pytest.fixture

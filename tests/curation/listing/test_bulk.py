@@ -19,7 +19,7 @@ def post(client, topic, query="", **fields):
 
 
 def verdicts(topic):
-    return list(topic.papers.order_by("pk").values_list("decision", flat=True))
+    return list(topic.current_memberships.order_by("pk").values_list("decision", flat=True))
 
 
 def test_ticked_papers_that_were_merged_since_are_decided(topic, client):

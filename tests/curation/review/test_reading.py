@@ -87,4 +87,4 @@ def test_the_whole_text_is_read_and_searched_without_deciding_anything(topic, pa
     page.keyboard.press("Escape")
     page.keyboard.press("w")
     assert page.locator(".citing li").is_visible()
-    assert topic.papers.get().decision == ""
+    assert topic.current_memberships.get().decision == ""

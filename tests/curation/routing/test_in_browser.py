@@ -42,7 +42,7 @@ def test_from_upload_by_referral_and_curation_to_the_feed(topic, tumours, page_f
     ann.keyboard.press("2")
     expect(ann.locator("#status")).to_contain_text("Saved as irrelevant (Not mouse): Gliomas")
     work_off()
-    assert tumours.papers.count() == 2
+    assert tumours.current_memberships.count() == 2
 
     bo.goto("/")
     expect(bo.get_by_text("From ann: Rat glioma, figure 2")).to_be_visible()

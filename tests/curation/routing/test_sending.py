@@ -21,7 +21,7 @@ def ann(client_for):
 def paper(topic, tumours, person):
     """It is also in Tumours, where it scores 0.73 and bo has accepted and curated it."""
     paper, bo = add_paper(topic, pmid="1", title="Gliomas in mice"), person("curator", "bo")
-    there = tumours.papers.get(pk=add_to_topic(tumours, [paper.paper_id])[paper.paper_id])
+    there = tumours.current_memberships.get(pk=add_to_topic(tumours, [paper.paper_id])[paper.paper_id])
     Prediction.objects.filter(pk=there.pk).update(
         score=0.73, model=tumours.trained_models.create(method="nb", cutoff=0.5)
     )
@@ -56,7 +56,7 @@ def test_a_paper_stands_as_set_aside_until_it_is_sent_there(ann, topic, tumours)
     tumours.team.add(ann.user)
     here = add_paper(topic)
     add_to_topic(tumours, [here.paper_id])
-    tumours.papers.update(pile=Pile.ASIDE)
+    tumours.current_memberships.update(pile=Pile.ASIDE)
     assert "set aside" in page(ann, here)
     send(ann, here, tumours)
     assert "set aside" not in page(ann, here)
@@ -82,14 +82,14 @@ def test_in_a_blind_topic_no_other_topic_gives_the_answer(ann, paper, tumours, t
 def test_a_closed_topic_takes_papers_only_if_it_asks_for_them(ann, topic, tumours, client_for):
     paper = add_paper(topic)
     assert "Send to a group" not in page(ann, paper)
-    assert "It was not sent" in send(ann, paper, tumours).text and not tumours.papers.exists()
+    assert "It was not sent" in send(ann, paper, tumours).text and not tumours.current_memberships.exists()
     Topic.objects.filter(pk=tumours.pk).update(takes_referrals=True)
     assert "Sent to Tumours" in send(ann, paper, tumours).text
     send(ann, paper, tumours)
-    assert Referral.objects.get().membership == tumours.papers.get()
+    assert Referral.objects.get().membership == tumours.current_memberships.get()
     receiver = client_for("curator", "cy")
     receiver.user.topics.set([tumours])
-    assert "Has a tumour" in (text := page(receiver, tumours.papers.get())) and topic.name not in text
+    assert "Has a tumour" in (text := page(receiver, tumours.current_memberships.get())) and topic.name not in text
 
 
 def test_a_paper_that_was_rejected_waits_for_a_second_look(ann, topic, tumours, listed):

@@ -8,7 +8,7 @@ from tests.factories import add_body, add_paper
 
 
 def always_read(topic):
-    return sorted(topic.papers.filter(matched_by_rule(topic)).values_list("paper__title", flat=True))
+    return sorted(topic.current_memberships.filter(matched_by_rule(topic)).values_list("paper__title", flat=True))
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def test_a_stop_lasts_only_while_the_decisions_bear_it_out(collection, ann):
 
 
 def test_searched_imported_and_bulk_decisions_are_no_ground_for_stopping(collection, ann):
-    papers = list(collection.papers.filter(paper__journal="irrelevant"))
+    papers = list(collection.current_memberships.filter(paper__journal="irrelevant"))
     decide(collection, arrive(collection, relevant=100), None, Origin.IMPORTED)
     for row in papers[:25]:
         ann.say(row.paper_id, "irrelevant")

@@ -32,9 +32,9 @@ def test_every_kind_of_paper_is_counted_once_in_its_own_list(topic, person, blin
         chosen = [paper.pk for paper, kind in zip(papers, kinds, strict=True) if kind[1] == (verdict, origin)]
         decide(topic, dict.fromkeys(chosen, verdict), user.pk, origin)
     add_to_topic(other, [paper.paper_id for paper in papers])
-    other.papers.update(pile=Pile.ASIDE)
+    other.current_memberships.update(pile=Pile.ASIDE)
 
-    listed = {name: topic.papers.filter(piles.in_list(name, topic, ann)).count() for name in piles.LISTS}
+    listed = {name: topic.current_memberships.filter(piles.in_list(name, topic, ann)).count() for name in piles.LISTS}
     assert piles.list_counts(topic, ann) == listed and all(listed.values())
     assert sum(part.count() for part in piles.to_read_in_parts([topic, other], ann)) == listed[piles.TO_READ]
     tallied = tallies([topic, other], [None, None])

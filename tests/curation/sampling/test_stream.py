@@ -73,7 +73,7 @@ def test_a_draw_without_a_firm_answer_counts_on_the_cautious_side(week, ann, dod
 
 def test_papers_rejected_in_bulk_are_audited_too(stream, ann):
     arrive(stream, irrelevant=200)
-    ticked = list(stream.papers.filter(decision="").values_list("paper", flat=True))
+    ticked = list(stream.current_memberships.filter(decision="").values_list("paper", flat=True))
     ann.client.post(f"/topics/{stream.pk}/queue/bulk/", {"action": "irrelevant", "paper": ticked})
     assert 0 < len(ann.read()) == ann.get("recall")["draws"] < 25
 
@@ -81,7 +81,7 @@ def test_papers_rejected_in_bulk_are_audited_too(stream, ann):
 def test_a_paper_that_was_set_aside_returns_with_better_evidence_or_when_it_is_sent(week, ann, lead):
     change(lead, sets_aside_by_itself=True)
     ann.read()
-    lifted, sent = week.papers.filter(pile=Pile.ASIDE, decision="")[:2]
+    lifted, sent = week.current_memberships.filter(pile=Pile.ASIDE, decision="")[:2]
     Paper.objects.filter(pk=lifted.paper_id).update(title=some_text(True, 1, 8), abstract=some_text(True, 2, 200))
     summarise(lifted.paper_id)
     Referral.objects.create(membership=sent, user=lead.client.user)
@@ -93,7 +93,7 @@ def test_a_miss_in_the_audit_brings_its_like_back_and_the_lead_is_told(stream, a
     work_off()
     assert ann.get("progress")["below"] > 100
     ann.read()
-    assert not stream.papers.filter(decision="", paper__journal="relevant").exists()
+    assert not stream.current_memberships.filter(decision="", paper__journal="relevant").exists()
     assert "came back to be read" in lead.page() and "the audit found" not in ann.page()
 
 
@@ -109,7 +109,7 @@ def test_the_cutoff_follows_the_target_while_the_model_is_pinned(week, lead):
 
 def test_the_estimate_covers_the_dates_asked_for(week, ann):
     ann.read()
-    week.papers.update(added_at=timezone.now() - timedelta(days=40))
+    week.current_memberships.update(added_at=timezone.now() - timedelta(days=40))
     earlier, yesterday = ann.get("recall"), timezone.localdate() - timedelta(days=1)
     arrive(week, relevant=4, irrelevant=100)
     ann.read()
@@ -122,4 +122,4 @@ def test_the_estimate_covers_the_dates_asked_for(week, ann):
 def test_a_paper_without_a_score_is_never_left_unread(week, ann):
     (blank,) = arrive(week, irrelevant=1)
     Paper.objects.filter(memberships=blank).update(title="", abstract="")
-    assert week.papers.get(pk=blank).paper_id in [paper["id"] for paper in ann.read()]
+    assert week.current_memberships.get(pk=blank).paper_id in [paper["id"] for paper in ann.read()]

@@ -25,4 +25,4 @@ def test_three_weekly_batches_are_worked_to_their_end(stream, page_for):
         expect(page.locator("#advice")).to_have_text("Nothing is left to read until more papers arrive.")
     expect(page.get_by_text(f"{180 - read} of 180 papers")).to_be_visible()
     expect(page.get_by_text("Recall, with 95% confidence")).to_be_visible()
-    assert read < 60 and stream.papers.filter(decision="relevant").count() >= 25 + 8
+    assert read < 60 and stream.current_memberships.filter(decision="relevant").count() >= 25 + 8
