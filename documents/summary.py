@@ -34,7 +34,7 @@ def current_files(paper_ids: Collection[int]) -> dict[int, list[PaperFile]]:
     files = PaperFile.objects.filter(paper__in=paper_ids, removed_at=None).annotate(
         has_images=Exists(figures.exclude(image="")), has_figures=Exists(figures)
     )
-    by_paper = defaultdict(list)
+    by_paper: dict[int, list[PaperFile]] = defaultdict(list)
     for file in sorted(files, key=_merit, reverse=True):
         by_paper[file.paper_id].append(file)
     return by_paper

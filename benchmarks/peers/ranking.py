@@ -41,7 +41,7 @@ def _accuracy(labelled: LabelledSet, replayed: bool) -> list[float | None]:
     folds, peer = make_folds(CROSS_VALIDATION, papers, labels, rounds=1), ASReview(papers)
     ours = assess(DEFAULT_METHOD, papers, labels, folds)["mean"]
     theirs = mean(average_precision_score(labels[f.test], peer(f.train, labels[f.train], f.test)) for f in folds)
-    runs = (simulate(papers, labels, seeds=SEEDS), replay(peer, labels, seeds=SEEDS)) if replayed else ({}, {})
+    runs = (simulate(papers, labels, seeds=SEEDS), replay(lambda: peer, labels, seeds=SEEDS)) if replayed else ({}, {})
     saved = [run.get("wss95") for run in runs]
     return [ours["average_precision"], float(theirs), *saved, ours["recall_at_cutoff"], ours["share_above_cutoff"]]
 

@@ -29,11 +29,12 @@ def simulate(
     seeds: Sequence[int] = SEEDS,
     may_stop: StoppingRule | None = None,
 ) -> dict[str, Any]:
-    return replay(partial(_rank, Learner(papers)), checked_labels(papers, labels), progress, seeds, may_stop)
+    learner = Learner(papers)
+    return replay(lambda: partial(_rank, learner.afresh()), checked_labels(papers, labels), progress, seeds, may_stop)
 
 
 def replay(
-    rank: Ranker,
+    new_ranker: Callable[[], Ranker],
     labels: np.ndarray,
     progress: Progress = no_progress,
     seeds: Sequence[int] = SEEDS,
@@ -45,7 +46,7 @@ def replay(
     for run, seed in enumerate(seeds):
         progress(run / len(seeds), f"Run {run + 1} of {len(seeds)}")
         read, stop = np.empty(0, int), None
-        for paper in _reading_order(rank, labels, seed):
+        for paper in _reading_order(new_ranker(), labels, seed):
             read = np.append(read, labels[paper])
             if may_stop and stop is None and may_stop(read, len(labels) - len(read)):
                 stop = len(read) / len(labels), float(read.sum() / labels.sum())

@@ -57,3 +57,13 @@ def test_the_papers_said_to_be_left_are_enough_if_none_is_relevant(read, unread,
         return outlook(relevant, np.zeros_like(relevant), np.full(len(relevant), RANKED_ODDS), unread - more, target)
 
     assert after(after(0).papers_to_read).may_stop
+
+
+def test_a_ranking_is_trusted_only_as_far_as_it_has_proved_itself():
+    def left(hits_at, odds=RANKED_ODDS):
+        relevant = np.isin(np.arange(300), hits_at)
+        return outlook(relevant, np.zeros(300, bool), np.full(300, odds), 700, 0.95).papers_to_read
+
+    early, scattered = [*range(9), 250], range(25, 251, 25)
+    assert left(early) < left(scattered) < left(scattered, RANDOM_ODDS)
+    assert left([]) == left([], RANDOM_ODDS)
