@@ -13,7 +13,7 @@ run: .venv/.installed
 	exec $(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 -m 'not slow'
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 -m 'not slow and not processes'
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -4,7 +4,6 @@ Every replay calls the site's own functions for drawing, cutting off and stoppin
 """
 
 import argparse
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +12,6 @@ import numpy as np
 from benchmarks.tables import print_head, print_row
 from classification.methods.evaluation.labelled_set import LabelledSet, read_labelled_set
 from classification.methods.evaluation.simulation import simulate
-from classification.methods.evidence import ABSTRACT
 from classification.methods.learner import Learner
 from curation.sampling.replay import TARGET, Stream, may_stop, replay_streams
 
@@ -29,11 +27,16 @@ STREAM_FIGURES = {
     "set_aside_score_sum": "Set aside: sum of scores",
     "set_aside_relevant": "relevant",
 }
-SHIFTED_SET, NEW_KINDS = "ohsumed_c20", (r"\bHIV\b|\bAIDS\b|immunodeficiency", r"asthma|allerg")
+# The MeSH heading that makes a paper relevant, and an unrelated one whose papers join it half-way.
+SHIFTS = (("Heart Failure", "Schizophrenia"), ("Diabetes Mellitus, Type 2", "Morphine"), ("Hypertension", "Pregnancy"))
 
 
 def read(folder: Path, name: str, label: str = "") -> LabelledSet:
     return read_labelled_set(folder / f"{name}.jsonl.gz", label=label)
+
+
+def cohen_sets(folder: Path) -> list[str]:
+    return sorted(path.name.partition(".")[0] for path in folder.glob("cohen_*"))
 
 
 def streams(folder: Path, seeds: Sequence[int]) -> None:
@@ -48,21 +51,22 @@ def streams(folder: Path, seeds: Sequence[int]) -> None:
 
 
 def shifts(folder: Path, seeds: Sequence[int]) -> None:
-    """Papers of one kind are held back until half-way. Each row gives the recall so far, from the batch before."""
-    labelled = read(folder, SHIFTED_SET)
-    learner, half = Learner(labelled.papers), BATCHES // 2
-    print_head("New kind", "Seed", "Recall, batch by batch", "Share read, batch by batch", "Relevant draws")
-    for pattern in NEW_KINDS:
-        is_new = np.array([bool(re.search(pattern, paper.text(ABSTRACT))) for paper in labelled.papers])
+    """On the Cohen sets' papers together. Each row starts with the batch before the new kind arrives."""
+    papers = list({paper.title: paper for name in cohen_sets(folder) for paper in read(folder, name).papers}.values())
+    learner, half = Learner([paper.without("mesh") for paper in papers]), BATCHES // 2
+    print_head("Kinds", "Seed", "Recall so far, batch by batch", "Share of the batch read", "Relevant draws so far")
+    for kinds in SHIFTS:
+        is_old, has_new = (np.array([heading in paper.mesh for paper in papers]) for heading in kinds)
+        is_new, labels = has_new & ~is_old, (is_old | has_new).astype(int)
         for seed in seeds:
             old, new = (np.random.default_rng(seed).permutation(np.flatnonzero(kind)) for kind in (~is_new, is_new))
             history, later = np.split(old, [int(HISTORY * len(old))])
             batches = np.array_split(later, BATCHES)
             batches[half:] = map(np.append, batches[half:], np.array_split(new, half))
-            stream = Stream(learner, labelled.labels, history, seed)
+            stream = Stream(learner, labels, history, seed)
             steps = [(stream.work(batch), stream.read[batch].mean()) for batch in batches][half - 1 :]
             print_row(
-                f"`{pattern}`: {labelled.labels[is_new].sum()} relevant",
+                f"{kinds[0]} ({is_old.sum()}), then {kinds[1]} ({is_new.sum()})",
                 str(seed),
                 " ".join(f"{week.recall:.2f}" for week, _ in steps),
                 " ".join(f"{share:.2f}" for _, share in steps),
@@ -73,7 +77,7 @@ def shifts(folder: Path, seeds: Sequence[int]) -> None:
 def reviews(folder: Path, seeds: Sequence[int]) -> None:
     print_head("Set", "Saved at the stop", "Recall", "Runs that met the target", "WSS95")
     rows = []
-    for name in ["bannach_brown", *sorted(path.name.partition(".")[0] for path in folder.glob("cohen_*"))]:
+    for name in ["bannach_brown", *cohen_sets(folder)]:
         labelled = read(folder, name)
         runs = simulate(labelled.papers, labelled.labels, seeds=seeds, may_stop=may_stop)
         recall = np.array(runs["recall_at_stop"])

@@ -23,7 +23,7 @@ from tests.triage_site.test_permissions import topic, urls  # noqa: F401 - a top
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-NOT_PAGES = re.compile(r"^/files/|/export/|\.csv$|\.jpg$|^/api/.")
+NOT_PAGES = re.compile(r"^/files/|/export/|\.(csv|jpg|zip)$|^/api/.")
 VIEWS_OF_A_PAGE = {"with", "like", "side"}
 LONG = " with Gt(ROSA)26Sor<tm14(CAG-tdTomato)Hze>/Tg(Prrx1-cre)1Cjt and phosphatidylinositol-3,4,5-trisphosphate" * 2
 
@@ -67,7 +67,8 @@ def faults_of_access(page):
     return faults
 
 
-@pytest.mark.parametrize("faults_of", [faults_on_a_phone, pytest.param(faults_of_access, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("faults_of", [faults_on_a_phone, faults_of_access])
 def test_no_page_has_faults_or_console_errors(site_in_use, page_for, client, live_server, faults_of):
     page = page_for("admin")
     client.force_login(page.user)

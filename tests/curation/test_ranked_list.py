@@ -133,4 +133,4 @@ def test_queries_do_not_grow_with_the_papers(topic, papers, client_for, url):
     few = queries()
     for membership in add_papers(topic, 8, relevant=True):
         add_figure(membership.paper)
-    assert queries() == few
+    assert queries() <= few

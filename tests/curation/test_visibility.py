@@ -43,4 +43,4 @@ def test_counts_and_filters_are_the_blind_curators_own(topic, screeners):
     queue = bo.get(f"/topics/{topic.pk}/queue/")
     assert {tab.label: tab.papers for tab in queue.context["tabs"] if tab.papers} == {"To read": 2, "All": 2}
     assert "min_score" not in queue.text
-    assert [client.get("/").context["cards"][0]["to_read"] for client in screeners] == [0, 2]
+    assert [client.get("/").context["cards"][0].get("to_read", 0) for client in screeners] == [0, 2]

@@ -4,7 +4,10 @@ from django.conf import settings
 
 
 def test_the_manual_lists_every_setting():
-    source = (settings.PACKAGE / "settings.py").read_text()
-    names = re.findall(r'env\("(\w+)"', source) + [f"FIGTRIAGE_{name}_URL" for name in settings.SERVICE_URLS]
+    readers = ["triage_site/settings.py", "documents/extraction/panels/device.py"]  # `extract` needs no Django
+    source = "".join((settings.SOURCE / path).read_text() for path in readers)
+    names = re.findall(r'"(FIGTRIAGE_\w+|DATABASE_URL|REDIS_URL)"', source) + [
+        f"FIGTRIAGE_{name}_URL" for name in settings.SERVICE_URLS
+    ]
     manual = (settings.SOURCE / "docs" / "settings.md").read_text()
     assert set(re.findall(r"^\| `(FIGTRIAGE_\w+|DATABASE_URL|REDIS_URL)`", manual, re.MULTILINE)) == set(names)
