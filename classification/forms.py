@@ -64,7 +64,7 @@ class ReportForm(RecipeFields, forms.ModelForm):
     )
     percent_relevant = forms.FloatField(
         label="Relevant papers, in % of all that you see",
-        help_text="For expected precision. If empty, it is taken from your random sample, or else from your decisions.",
+        help_text="For expected precision. If empty, it is taken from your decisions and the audit.",
         required=False,
         min_value=0.01,
         max_value=99,

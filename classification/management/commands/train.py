@@ -74,7 +74,7 @@ class Command(DatabaseCommand):
         for name, measure in MEASURES.items():
             if name not in SELF_FULFILLING:
                 self.stdout.write(f"  {measure.heading:<20} {model.metrics[name]:.3f}")
-        provisional = ", provisional until a random sample backs it" if model.cutoff_is_provisional else ""
+        provisional = ", provisional until more decisions back it" if model.cutoff_is_provisional else ""
         self.stdout.write(f"Cut-off for {model.target_recall:.1%} recall: {model.cutoff:.3f}{provisional}.")
 
     def compare(self, report: Report) -> None:
