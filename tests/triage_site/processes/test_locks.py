@@ -12,7 +12,9 @@ def test_a_crowded_site_has_no_deadlock_and_keeps_every_decision(postgres, redis
         crowd.work(rounds=1)
         site, server_log = crowd.site, Path(postgres.folder, "log").read_text()
         assert "ready to accept connections" in server_log and "deadlock" not in server_log, server_log[-6000:]
-        assert site.query("SELECT name, error FROM jobs_job WHERE error <> ''") == []
+        # The curators' random verdicts can leave too few papers of one kind for a training or its report.
+        failures = site.query("SELECT name, error FROM jobs_job WHERE error <> ''")
+        assert [(name, error) for name, error in failures if " irrelevant" not in error] == []
         assert crowd.promises and crowd.broken_promises() == []
         assert site.count("classification_decision WHERE origin = 'bulk'")
         assert site.count("intake_merge WHERE user_id IS NULL") >= 30
