@@ -86,3 +86,8 @@ def page_for(live_server, browser, person):
 
     yield make
     assert [error for page in pages for error in page.errors] == []
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A gzip or zip holds the time when it was made, and parallel workers must all give a test the same name."""
+    return argname if isinstance(val, bytes) else None
