@@ -107,4 +107,6 @@ def load_tables(archive: ZipFile, manifest: Manifest, old_tables: list[Table]) -
 
 def empty_tables() -> None:
     names = {table._meta.db_table for table in tables()} & set(connection.introspection.table_names())
-    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), sorted(names), allow_cascade=True))
+    # On SQLite, Django would cascade by references that it has cached, perhaps before tables were migrated away.
+    statements = connection.ops.sql_flush(no_style(), sorted(names), allow_cascade=connection.vendor != "sqlite")
+    connection.ops.execute_sql_flush(statements)
