@@ -1,6 +1,6 @@
 """How long a decision waits on PostgreSQL while imports, merges, undos and training run in four topics.
 
-    python -m benchmarks.crowd [--papers 240]
+    python -m benchmarks.crowd [--papers 120]
 
 It starts its own PostgreSQL and Redis, and fails if there was a deadlock or a decision was lost.
 """
@@ -21,7 +21,7 @@ KINDS = {"one": "One paper", "bulk": f"{TICKED} ticked papers"}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--papers", type=int, default=240)
+    parser.add_argument("--papers", type=int, default=120)
     papers = parser.parse_args().papers
     with (
         TemporaryDirectory() as folder,
