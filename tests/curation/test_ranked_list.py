@@ -126,6 +126,7 @@ def test_queries_do_not_grow_with_the_papers(topic, papers, client_for, url):
     client = client_for("curator")
 
     def queries():
+        work_off()  # a page asks other questions while scoring waits
         with CaptureQueriesContext(connection) as captured:
             assert client.get(url.format(topic.pk)).status_code == 200
         return len(captured)
@@ -133,4 +134,4 @@ def test_queries_do_not_grow_with_the_papers(topic, papers, client_for, url):
     few = queries()
     for membership in add_papers(topic, 8, relevant=True):
         add_figure(membership.paper)
-    assert queries() <= few
+    assert queries() == few
