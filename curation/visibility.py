@@ -92,14 +92,18 @@ def latest_own_decisions(user: Person) -> Any:
     return own.filter(pk=Subquery(own.filter(membership=OuterRef("membership")).values("pk")[:1]))
 
 
-def decision_counts(topic: Topic, user: Person | None) -> dict[str, int]:
+def standing_counts(topic: Topic, user: Person | None) -> Counter[tuple[str, str]]:
+    """How many papers have each verdict and pile, in one pass over an index."""
+    rows = topic.current_memberships.values_list("decision", "pile").annotate(Count("pk"))
     if user is None or not is_blind(topic, user):
-        counts = Counter(dict(topic.current_memberships.values_list("decision").annotate(Count("pk"))))
-    else:
-        own = latest_own_decisions(user).filter(membership__topic=topic, membership__removed=False)
-        counts = Counter(dict(own.order_by().values_list("verdict").annotate(Count("pk"))))
-        counts[""] = topic.current_memberships.count() - counts.total()
-    return {"all": counts.total(), UNDECIDED: counts.pop("", 0), **counts}
+        return Counter({(decision, pile): papers for decision, pile, papers in rows})
+    counts = Counter[tuple[str, str]]()
+    for _, pile, papers in rows:
+        counts["", pile] += papers
+    own = latest_own_decisions(user).filter(of_topics([topic], "membership__topic"), membership__removed=False)
+    for verdict, pile, papers in own.order_by().values_list("verdict", "membership__pile").annotate(Count("pk")):
+        counts.update({(verdict, pile): papers, ("", pile): -papers})
+    return counts
 
 
 def is_disputed(topic: Topic, user: Person, membership: Membership) -> bool:

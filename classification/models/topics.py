@@ -180,7 +180,11 @@ class Membership(models.Model):
                 fields=["topic", "decision", "pile", "origin", "audit_chance", "drawn", "removed", "added_at", "id"],
                 name="by_pile",
             ),
-            models.Index(fields=["topic", "decision", "pile"], condition=models.Q(drawn=True), name="drawn_papers"),
+            models.Index(
+                fields=["topic", "decision", "pile", "origin", "drawn", "removed", "added_at", "paper", "lottery"],
+                condition=models.Q(drawn=True),
+                name="drawn_papers",
+            ),
             models.Index(fields=["topic", "added_at", "removed"], name="by_date_added"),
             models.Index(fields=["topic", "decided_at", "removed"], name="by_date_decided"),
         ]

@@ -129,17 +129,27 @@ class RowQuerySet(models.QuerySet["Row"]):
             )
         )
 
+    def having_status(self, status: str) -> models.QuerySet[Any]:
+        faulty, unready = (rows.values("pk") for rows in self._unsettled())
+        is_unsettled = models.Q(pk__in=faulty.union(unready, all=True))
+        if status in (Status.ATTENTION, Status.WORKING):
+            return self.with_status().filter(is_unsettled, status=status)
+        return self.with_status().filter(~is_unsettled, is_new=status == Status.ADDED)
+
     def counts(self) -> dict[str, int]:
-        """Counts the few unsettled rows apart from the many others, which spares a join of them all."""
-        unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
         by_newness = Counter(dict(self.values_list("is_new").annotate(Count("pk"))))
         unsettled: Counter[str] = Counter()
-        for rows in (self.filter(problem__gt=""), self.filter(paper__in=unready, problem="")):
+        for rows in self._unsettled():
             for status, is_new, count in rows.with_status().values_list("status", "is_new").annotate(Count("pk")):
                 unsettled[status] += count
                 by_newness[is_new] -= count
         found = {Status.ADDED: by_newness[True], Status.ALREADY_HERE: by_newness[False], **unsettled}
         return {status: found.get(status, 0) for status in Status.values}
+
+    def _unsettled(self) -> tuple["RowQuerySet", "RowQuerySet"]:
+        """Those that need attention or are in progress. They are few, and finding them spares a join of all rows."""
+        unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
+        return self.filter(problem__gt=""), self.filter(paper__in=unready, problem="")
 
 
 class Row(models.Model):

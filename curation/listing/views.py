@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Count, Exists, OuterRef, Prefetch
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header, urlencode
@@ -23,8 +23,8 @@ from curation.listing.ranking import checksum, rows
 from curation.review.holds import held_by_others
 from curation.routing.deciders import signatures
 from curation.sampling.advice import Progress, recent_alerts
-from curation.sampling.piles import LISTS, SET_ASIDE, TO_READ, in_list
-from curation.visibility import UNDECIDED, Papers, decision_counts, imports_seen_by, is_blind, other_topics
+from curation.sampling.piles import ALL, LISTS, SET_ASIDE, TO_READ, in_list
+from curation.visibility import UNDECIDED, Papers, imports_seen_by, is_blind, other_topics, seen_by_id
 from documents.models import Figure, Paper
 
 PAPERS_A_PAGE = 40
@@ -46,21 +46,22 @@ def page_rows(request: HttpRequest, topic: Topic, ids: list[int]) -> list[Any]:
     thumbnails = Prefetch("paper__figures", pictured[:THUMBNAILS_A_ROW], to_attr="thumbnails")
     found = rows(topic, request.user, ids, thumbnails)
     signed = signatures(topic, request.user, ids)
-    shown = topic.current_memberships.filter(pk__in=ids)
+    shown = seen_by_id(topic, request.user).filter(pk__in=ids)
     aside = set(shown.filter(in_list(SET_ASIDE, topic, request.user)).values_list("pk", flat=True))
     holds = held_by_others(topic, request.user).filter(membership__in=ids)
     holders = dict(holds.values_list("membership", "user__username"))
     for row in found:
         row.signature, row.holder, row.is_set_aside = signed.get(row.pk), holders.get(row.pk), row.pk in aside
     cutoff = (topic.cutoff or 0) if topic.reads_by_cutoff and not request.GET.get("sort") else 0
-    current = set(shown.filter(prediction__model=topic.model_id).values_list("pk", flat=True)) if cutoff else set()
-    for upper, lower in pairwise(row for row in found if row.pk in current):  # other models' scores do not compare
+    scorers = dict(shown.values_list("pk", "prediction__model")) if cutoff else {}
+    # Other models' scores do not compare.
+    for upper, lower in pairwise(row for row in found if scorers.get(row.pk) == topic.model_id):
         lower.is_first_below_cutoff = lower.score is not None and lower.score < cutoff <= (upper.score or 0)
     return found
 
 
 def tabs(request: HttpRequest, chosen: PaperFilter, progress: Progress) -> list[Tab]:
-    counts = decision_counts(chosen.topic, request.user) | progress.counts
+    counts = progress.counts
     offered = [("reading", *entry) for entry in LISTS.items() if counts[entry[0]] or entry[0] in (TO_READ, chosen.tab)]
     offered += [("decision", *entry) for entry in DECISIONS if entry[0] != UNDECIDED or chosen.tab == UNDECIDED]
     rest = {name: request.GET[name] for name in chosen.used if name not in TABS}
@@ -68,7 +69,7 @@ def tabs(request: HttpRequest, chosen: PaperFilter, progress: Progress) -> list[
         Tab(
             label=label,
             query=urlencode(rest | {name: value} if value else rest),
-            papers=None if chosen.is_searching else counts.get(value or "all", 0),  # beside a search, it would mislead
+            papers=None if chosen.is_searching else counts[value or ALL],  # beside a search, it would mislead
             is_current=value == chosen.tab,
         )
         for name, value, label in [*offered, ("", "", "All")]
@@ -91,7 +92,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "is_blind": is_blind(topic, request.user),
         "may_decide": topic.may_be_curated_by(request.user),
         "list_query": f"?{query}" if (query := urlencode({name: request.GET[name] for name in chosen.used})) else "",
-        "has_papers": topic.current_memberships.exists(),
+        "has_papers": progress.counts[ALL] > 0,
         "has_other_topics": other_topics(topic, request.user).exists,
         "tabs": tabs(request, chosen, progress),
         "progress": progress,
@@ -106,11 +107,14 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "just_done": request.session.pop("just_done", None),
     }
     add_matching_passages(context["rows"], chosen)
-    for state in (Paper.State.WORKING, Paper.State.ATTENTION):
-        context[state] = topic.current_memberships.filter(
-            paper__in=Paper.objects.filter(state=state).values("pk")
-        ).count()
-    return render(request, "curation/ranked_list.html", context)
+    return render(request, "curation/ranked_list.html", context | unready_counts(topic))
+
+
+def unready_counts(topic: Topic) -> dict[str, int]:
+    """By state. It starts from the few such papers, not from all of the topic's."""
+    unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
+    held = unready.filter(Exists(topic.current_memberships.filter(paper=OuterRef("pk"))))
+    return dict(held.order_by().values_list("state").annotate(Count("pk")))
 
 
 def download(topic: Topic, matching: Papers, user: Person, file_format: str) -> StreamingHttpResponse:

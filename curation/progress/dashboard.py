@@ -15,8 +15,8 @@ from classification.topics.access import topic_view
 from curation.sampling.advice import Progress, recent_alerts
 from curation.sampling.audit import Tally, tallies, tally
 from curation.sampling.periods import PeriodForm
-from curation.sampling.piles import TO_READ, in_list
-from curation.visibility import Papers, decision_counts, is_blind, is_history
+from curation.sampling.piles import to_read_in_parts
+from curation.visibility import Papers, is_blind, is_history
 
 WEEK, MONTH = timedelta(weeks=1), timedelta(days=30)
 PERIODS_SHOWN = 12
@@ -105,6 +105,11 @@ def flow(topic: Topic, user: Person, now: datetime) -> dict[str, Any]:
     }
 
 
+def oldest_to_read(topic: Topic, user: Person) -> datetime | None:
+    firsts = (part.aggregate(at=Min("added_at"))["at"] for part in to_read_in_parts([topic], user))
+    return min(filter(None, firsts), default=None)
+
+
 @topic_view("viewer")
 def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
     now, user = timezone.now(), request.user
@@ -112,10 +117,9 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         "topic": topic,
         "is_blind": is_blind(topic, user),
         "may_decide": topic.may_be_curated_by(user),
-        "counts": decision_counts(topic, user),
         "progress": Progress(topic, user),
         "alerts": recent_alerts(topic, user),
-        "oldest": topic.current_memberships.filter(in_list(TO_READ, topic, user)).aggregate(at=Min("added_at"))["at"],
+        "oldest": oldest_to_read(topic, user),
     }
     if not context["is_blind"]:
         period, (counted, chart) = PeriodForm(request.GET), savings(topic, now)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from classification.models import Person, Topic
@@ -16,7 +16,7 @@ HOLD_FOR = timedelta(minutes=3)  # a page renews its holds twice a minute, and a
 
 def held_by_others(topic: Topic, user: Person) -> QuerySet[Hold]:
     """In a blind topic there are none, since each person reads every paper."""
-    live = Hold.objects.filter(until__gt=timezone.now(), membership__topic=topic)
+    live = Hold.objects.filter(Exists(topic.memberships.filter(pk=OuterRef("membership"))), until__gt=timezone.now())
     return only_own(live, topic, user).exclude(user=user.pk)
 
 

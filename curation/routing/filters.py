@@ -11,7 +11,6 @@ from django.db.models import Case, Exists, Max, OuterRef, Q, Subquery, When
 from django.utils import timezone
 
 from classification.models import Decision, Origin, Person, Topic, Verdict
-from classification.models.topics import of_topics
 from curation.routing.deciders import signed
 from curation.routing.models import Handling, Priority
 from curation.routing.sending import unanswered
@@ -87,7 +86,7 @@ class RoutingFilter(filters.FilterSet):
     def idle_filters(self) -> set[str]:
         """Those that are not offered until the topic has a use for them."""
         in_use = {"reason": self.topic.rejection_reasons, "sent": referrals_seen_by([self.topic], self.user).exists()}
-        is_handled = Handling.objects.filter(of_topics([self.topic], "membership__topic")).exists()
+        is_handled = Handling.objects.filter(Exists(self.topic.memberships.filter(pk=OuterRef("pk")))).exists()
         in_use |= dict.fromkeys(("stage", "assignee", "priority"), is_handled)
         return {name for name, is_used in in_use.items() if not is_used and not self.data.get(name)}
 

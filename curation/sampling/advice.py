@@ -1,5 +1,6 @@
 """How far a topic's reading has come, and the one thing to do next."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -33,7 +34,7 @@ class Progress:
     user: Person | None
 
     @cached_property
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> Counter[str]:
         return piles.list_counts(self.topic, self.user)
 
     @property

@@ -13,11 +13,12 @@ from classification.topics.locking import locked_memberships
 from curation.routing.models import Referral
 from curation.rules.matching import matched_by_rule, matched_memberships
 from curation.sampling.models import Draw
-from curation.visibility import has_verdict, is_blind
+from curation.visibility import UNDECIDED, has_verdict, is_blind, standing_counts
 from jobs.chunks import chunks
 
-TO_READ, BELOW, SET_ASIDE = "to_read", "below", "set_aside"
+TO_READ, BELOW, SET_ASIDE, ALL = "to_read", "below", "set_aside", "all"
 LISTS = {TO_READ: "To read", BELOW: "Need not be read", SET_ASIDE: "Set aside"}
+READ_PILES = [Pile.NEW, Pile.HIGH]
 UNREAD_PILES = {BELOW: Pile.LOW, SET_ASIDE: Pile.ASIDE}
 
 SCORES_LOW = Q(pile__in=[Pile.LOW, Pile.ASIDE])
@@ -53,27 +54,36 @@ def called_for_ids(topics: Sequence[Topic]) -> QuerySet[Any]:
 
 def to_read_in_parts(topics: Sequence[Topic], user: Person | None) -> list[QuerySet[Membership]]:
     """The TO_READ lists of several topics, in parts that do not overlap and are each counted from an index."""
-    blind = [topic for topic in topics if is_blind(topic, user)]
-    others = [topic for topic in topics if topic not in blind]
-    held, unread = Membership.objects.filter(removed=False), Q(decision="") & SCORES_LOW
+    parts = []
+    for blind in (False, True):
+        if alike := [topic for topic in topics if is_blind(topic, user) == blind]:
+            undecided = Membership.objects.filter(has_verdict(alike[0], user, ""), removed=False, topic__in=alike)
+            parts += [undecided.filter(pile__in=READ_PILES), *_read_though_low(alike, user)]
+    return parts
+
+
+def _read_though_low(alike: Sequence[Topic], user: Person | None) -> list[QuerySet[Membership]]:
+    """The draws, and the other papers that are called for. The topics are all blind to the person, or none is."""
+    held, unread = Membership.objects.filter(removed=False), has_verdict(alike[0], user, "") & SCORES_LOW
     return [
-        held.filter(topic__in=others, decision="", pile__in=[Pile.NEW, Pile.HIGH]),
-        held.filter(unread | REJECTED_UNREAD, is_drawn(), topic__in=others),
-        held.filter(unread, ~is_drawn(), of_topics(others), pk__in=called_for_ids(others)),
-        *(topic.current_memberships.filter(in_list(TO_READ, topic, user)) for topic in blind),
+        held.filter(unread if is_blind(alike[0], user) else unread | REJECTED_UNREAD, is_drawn(), topic__in=alike),
+        held.filter(unread, ~is_drawn(), of_topics(alike), pk__in=called_for_ids(alike)),
     ]
 
 
-def list_counts(topic: Topic, user: Person | None) -> dict[str, int]:
-    undecided, to_read = has_verdict(topic, user, ""), 0
-    by_pile = Counter(dict(topic.current_memberships.filter(undecided).values_list("pile").annotate(Count("pk"))))
-    for part in to_read_in_parts([topic], user):
+def list_counts(topic: Topic, user: Person | None) -> Counter[str]:
+    """Of each of the LISTS, each verdict, the UNDECIDED and ALL."""
+    counts, list_of = Counter[str](), {pile.value: name for name, pile in UNREAD_PILES.items()}
+    for (verdict, pile), papers in standing_counts(topic, user).items():
+        for name in [ALL, verdict] if verdict else [ALL, UNDECIDED, list_of.get(pile, TO_READ)]:
+            counts[name] += papers
+    for part in _read_though_low([topic], user):
         for pile, papers, unread in part.values_list("pile").annotate(
-            all=Count("pk"), unread=Count("pk", filter=undecided)
+            all=Count("pk"), unread=Count("pk", filter=has_verdict(topic, user, ""))
         ):
-            to_read += papers
-            by_pile[pile] -= unread
-    return {TO_READ: to_read} | {name: by_pile[pile] for name, pile in UNREAD_PILES.items()}
+            counts[TO_READ] += papers
+            counts[list_of.get(pile, TO_READ)] -= unread
+    return counts
 
 
 def raise_papers(membership_ids: Iterable[int]) -> None:

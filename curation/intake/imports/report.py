@@ -22,20 +22,13 @@ SOURCES_WITH_REMARKS = 100
 
 
 def _is_in(this_import: Import) -> Exists:
+    """For starting from a few files or lookups, rather than from a long import's rows."""
     return Exists(this_import.rows.filter(paper=OuterRef("paper")))
 
 
 def rows_of(this_import: Import, status: str = "") -> QuerySet[Any]:
-    rows = (
-        this_import.rows.with_status()
-        .prefetch_related(Prefetch("paper", Paper.objects.defer(*Paper.LONG_TEXTS)))
-        .order_by("pk")
-    )
-    return rows.filter(status=status) if status in Status.values else rows
-
-
-def lookups_of(this_import: Import) -> QuerySet[Lookup]:
-    return Lookup.objects.filter(_is_in(this_import))
+    rows = this_import.rows.having_status(status) if status in Status.values else this_import.rows.with_status()
+    return rows.prefetch_related(Prefetch("paper", Paper.objects.defer(*Paper.LONG_TEXTS))).order_by("pk")
 
 
 def is_reading(this_import: Import) -> bool:
@@ -50,7 +43,7 @@ def is_reading(this_import: Import) -> bool:
 
 
 def is_fetching(this_import: Import) -> bool:
-    return lookups_of(this_import).filter(awaited=True, paper__abandoned=None).exists()
+    return Lookup.objects.filter(_is_in(this_import), awaited=True, paper__abandoned=None).exists()
 
 
 def is_finished(this_import: Import) -> bool:
@@ -62,8 +55,8 @@ def is_finished(this_import: Import) -> bool:
 
 def unanswered(this_import: Import) -> QuerySet[Lookup]:
     """The records and full texts that are still to come. The import does not wait for these."""
-    open_states = [Lookup.State.WAITING, Lookup.State.FAILED]
-    return lookups_of(this_import).filter(state__in=open_states, was_found=False).exclude(want=Lookup.Want.ENTITIES)
+    asked = Lookup.objects.filter(paper__in=this_import.rows.values("paper")).exclude(want=Lookup.Want.ENTITIES)
+    return asked.filter(state__in=[Lookup.State.WAITING, Lookup.State.FAILED], was_found=False)
 
 
 def still_to_come(this_import: Import) -> str:
@@ -89,7 +82,7 @@ def has_failures(this_import: Import) -> bool:
 
 def mismatch_warning(this_import: Import) -> str:
     """These papers count as added, though they have only what their rows said of them."""
-    refused = lookups_of(this_import).filter(reason=OTHER_PAPER, from_file=False).order_by("pk")
+    refused = Lookup.objects.filter(_is_in(this_import), reason=OTHER_PAPER, from_file=False).order_by("pk")
     identifiers = list(refused.values_list("paper__pmid", "paper__pmcid", "paper__doi"))
     if not identifiers:
         return ""

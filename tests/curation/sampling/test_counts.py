@@ -1,8 +1,10 @@
 """The counts take short cuts, and must agree with the lists."""
 
 import itertools
+from collections import Counter
 
 import pytest
+from django.db.models import F
 
 from classification.models import Membership, Pile, Topic
 from classification.topics.deciding import decide
@@ -11,6 +13,7 @@ from curation.routing.models import Referral
 from curation.rules.models import RuleMatch
 from curation.sampling import piles
 from curation.sampling.audit import tallies
+from curation.visibility import seen_by
 from tests.factories import add_papers
 
 DECISIONS = [None, ("relevant", "ranked"), ("irrelevant", "bulk")]
@@ -35,7 +38,8 @@ def test_every_kind_of_paper_is_counted_once_in_its_own_list(topic, person, blin
     other.current_memberships.update(pile=Pile.ASIDE)
 
     listed = {name: topic.current_memberships.filter(piles.in_list(name, topic, ann)).count() for name in piles.LISTS}
-    assert piles.list_counts(topic, ann) == listed and all(listed.values())
+    by_verdict = Counter(paper.seen or "undecided" for paper in seen_by(topic, ann).annotate(seen=F("verdict")))
+    assert piles.list_counts(topic, ann) == Counter(listed, all=len(papers), **by_verdict) and all(listed.values())
     assert sum(part.count() for part in piles.to_read_in_parts([topic, other], ann)) == listed[piles.TO_READ]
     tallied = tallies([topic, other], [None, None])
     assert [tallied[one.pk][0].saved for one in (topic, other)] == [2, len(papers)]
