@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from jobs.models import HEARTBEAT_SECONDS, Job, Queue, Worker
 from jobs.processes import report_alive
-from jobs.registry import job
+from jobs.registry import JobType, job
 
 ALWAYS_NEEDED = {Queue.FETCH}  # it is light, and runs the periodic jobs
 # These load their libraries while a file is still being read.
@@ -49,7 +49,21 @@ def get_ready() -> None:
     """It only has to wait in the queue."""
 
 
+@job(Queue.RANKING)
+def get_ready_to_rank() -> None:
+    """It only has to wait in the queue."""
+
+
 def expect_files() -> None:
     """Have the workers start while someone is still choosing what to upload."""
-    if Worker.objects.alive().filter(queue=Queue.PDF, state=Worker.State.ON_CALL).exists():
-        get_ready.enqueue()
+    _call_in(get_ready)
+
+
+def expect_decisions() -> None:
+    """Have the worker that re-ranks start while someone is still reading the first paper."""
+    _call_in(get_ready_to_rank)
+
+
+def _call_in(waker: JobType) -> None:
+    if Worker.objects.alive().filter(queue=waker.queue, state=Worker.State.ON_CALL).exists():
+        waker.enqueue()

@@ -23,6 +23,7 @@ from curation.review.queue import next_paper, to_review
 from curation.sampling.advice import Progress
 from curation.visibility import open_topics, seen_by
 from documents.models import Paper
+from jobs.on_call import expect_decisions
 
 
 def row_for(request: HttpRequest, topic: Topic, **lookup: int) -> Any:
@@ -34,6 +35,7 @@ def row_for(request: HttpRequest, topic: Topic, **lookup: int) -> Any:
 def review(request: HttpRequest, topic: Topic) -> HttpResponse:
     if topic.archived:
         return redirect("ranked-list", topic.pk)
+    expect_decisions()
     context = {"topic": topic, "filter": valid_filter(request, topic), "may_decide": True}
     return render(request, "curation/review.html", context)
 

@@ -4,7 +4,7 @@ from itertools import compress
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.dispatch import receiver
 
 from classification.lifecycle.cutoffs import refresh_cutoff
@@ -67,7 +67,11 @@ def _sort_by(topic: Topic, cutoff: float, papers: QuerySet[Membership], afresh: 
 
     scored = papers.filter(decision="", prediction__model=topic.model, prediction__unseen_changes=0)
     settled = scored.exclude(paper__in=Paper.objects.filter(state=Paper.State.WORKING).values("pk"))
-    rows = list(settled.values_list("pk", "pile", "prediction__score", "audit_chance"))
+    # Nearly all are on their own side already.
+    has_lot = Q() if topic.is_collection else Q(audit_chance__isnull=False)
+    below, above = Q(prediction__score__lt=cutoff), Q(prediction__score__gte=cutoff)
+    may_move = Q(prediction__score=None) | (below & ~(SCORES_LOW & has_lot)) | (above & ~Q(pile=Pile.HIGH))
+    rows = list(settled.filter(may_move).values_list("pk", "pile", "prediction__score", "audit_chance"))
     if not rows:
         return
     ids, piles, scores, chances = zip(*rows, strict=True)

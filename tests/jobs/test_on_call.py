@@ -39,10 +39,11 @@ def test_queues_without_work_count_as_served_but_get_no_messages(declare):
     assert not Worker.objects.idle().exists()
 
 
-def test_opening_the_upload_page_starts_the_workers_that_a_pdf_needs(topic, client_for):
+@pytest.mark.parametrize(("page", "started"), [("add", set(Queue) - {Queue.TRAINING}), ("review", {Queue.RANKING})])
+def test_opening_a_page_starts_the_workers_that_it_will_need(topic, client_for, page, started):
     on_call = OnCall()
     on_call.needed()
-    client_for("curator").get(f"/topics/{topic.pk}/add/")
-    assert on_call.needed() == set(Queue) - {Queue.TRAINING}
+    client_for("curator").get(f"/topics/{topic.pk}/{page}/")
+    assert on_call.needed() == started | {Queue.FETCH}
     work_off()
     assert Job.objects.get().state == "done"

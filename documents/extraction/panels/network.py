@@ -8,7 +8,6 @@ import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor, nn
-from torchvision import models
 
 from documents.extraction.panel_types import PANEL_TYPES
 from documents.extraction.panels import transformer
@@ -80,6 +79,8 @@ def as_batch(crops: Sequence[np.ndarray], side: int, device: torch.device | None
 def _build_backbone(name: str) -> nn.Module:
     if name == DINOV2:
         return transformer.Transformer()
+    from torchvision import models  # takes as long to import as torch
+
     if name == VGG16:
         layers = models.vgg.make_layers(models.vgg.cfgs["D"])
     else:
