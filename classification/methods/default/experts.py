@@ -17,6 +17,7 @@ from classification.methods.expert import INNER_FOLDS, Contribution, rarer_class
 from classification.methods.vocabulary import look_up
 
 EVERY_PAPER, WHOLE_ABSTRACTS, TITLES, BARE_TITLES = "every paper", "whole abstracts", "titles", "bare titles"
+PLENTY, FOLDS_OF_PLENTY = 3000, 3  # with this many of each class, two thirds teach about as much as all
 REFOLD_AFTER = 0.25  # a change this large in the papers, the rarer class or the margins makes old margins mislead
 
 
@@ -101,6 +102,8 @@ class LinearExpert:
 
     def _fold(self, lesson: Lesson) -> np.ndarray:
         margins, folds = np.full(len(lesson.labels), np.nan), min(INNER_FOLDS, self.rarer_class_)
+        if self.rarer_class_ > PLENTY:
+            folds = FOLDS_OF_PLENTY
         if folds > 1:  # a class of one paper cannot be held out
             for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(margins, lesson.labels):
                 blind = copy(self)
