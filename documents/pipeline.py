@@ -11,6 +11,7 @@ All but the first are jobs. Each ends with `refresh`, which has the paper scored
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -32,11 +33,13 @@ from documents.sources.records import Record
 from documents.storage import load
 from documents.summary import states_of, summarise
 from jobs.chunks import chunks
-from jobs.models import Queue
+from jobs.models import Job, Queue
 from jobs.registry import job
 
 FILES_TYPED_TOGETHER = 8  # about 400 panels: enough to fill a GPU
 FIGURES_IN_MEMORY = 64
+FEW_FILES = 3
+GATHERING_TIME = timedelta(seconds=4)
 
 
 def add_file(
@@ -165,6 +168,12 @@ def type_panels(*file_ids: int) -> None:
                 file.problems = [found for found in file.problems if found["name"] != "processing_failed"]
                 file.save(update_fields=["problems", "state"])
             refresh(file.paper_id)
+
+
+def gathering_time() -> timedelta:
+    """How long ranking may wait for more changes. After each step of each file, it would slow a large upload."""
+    waiting = Job.objects.due().filter(queue__in=[Queue.PDF, Queue.PANELS], name__in=[read_file.name, type_panels.name])
+    return GATHERING_TIME if waiting[FEW_FILES:].exists() else timedelta()
 
 
 @transaction.atomic

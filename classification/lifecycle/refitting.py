@@ -24,7 +24,7 @@ SMALL_TOPIC = 5000  # papers; in a larger one, the first fit may be a long one, 
 REST = 3  # times the seconds beyond that: large topics leave a worker free three quarters of the time
 
 
-def ask_for_refit(topic_id: int) -> None:
+def ask_for_refit(topic_id: int, delay: timedelta = timedelta()) -> None:
     """Decisions that come in while a refit waits or runs are all served by one more."""
     topic = Topic.objects.select_related("model").get(pk=topic_id)
     model, learned = topic.model, learned_model(topic)
@@ -35,18 +35,17 @@ def ask_for_refit(topic_id: int) -> None:
     at_stake = topic.memberships if learned else topic.current_memberships.exclude(decision="")
     # The lowest priority lets `add` work off the scoring without ever reaching a refit.
     if seconds <= QUICK_SECONDS and (goes_on_from_the_last or at_stake.count() <= SMALL_TOPIC):
-        refit_quickly.enqueue(topic_id, priority=Priority.BULK)
+        refit_quickly.enqueue(topic_id, priority=Priority.BULK, delay=delay)
         return
-    rest = timedelta()
     if learned and learned.state == TrainedModel.State.READY:
         rested_at = learned.created_at + timedelta(seconds=seconds + REST * (seconds - QUICK_SECONDS))
-        rest = max(rested_at - timezone.now(), rest)
-    refit_slowly.enqueue(topic_id, priority=Priority.BULK, delay=rest)
+        delay = max(rested_at - timezone.now(), delay)
+    refit_slowly.enqueue(topic_id, priority=Priority.BULK, delay=delay)
 
 
-def refit_if_decided(memberships: QuerySet[Membership]) -> None:
+def refit_if_decided(memberships: QuerySet[Membership], delay: timedelta = timedelta()) -> None:
     for topic_id in sorted(set(memberships.exclude(decision="").values_list("topic", flat=True))):
-        ask_for_refit(topic_id)
+        ask_for_refit(topic_id, delay)
 
 
 def refit_if_young(model: TrainedModel) -> None:

@@ -27,8 +27,8 @@ SCORED_AT_A_TIME = 1000
 BUSY_FOR = timedelta(seconds=1)  # longer than a transaction keeps a paper locked
 
 
-def ask_for_scores(topic_id: int) -> None:
-    rescore.enqueue(topic_id, priority=Priority.NORMAL)
+def ask_for_scores(topic_id: int, delay: timedelta = timedelta()) -> None:
+    rescore.enqueue(topic_id, priority=Priority.NORMAL, delay=delay)
 
 
 def is_up_to_date(topic: Topic) -> bool:

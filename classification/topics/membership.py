@@ -11,6 +11,7 @@ from classification.ranking.scoring import ask_for_scores
 from classification.signals import papers_returned, topic_changed
 from classification.topics.locking import lock_rows
 from documents.locks import lock_papers
+from documents.pipeline import gathering_time
 from jobs.chunks import chunks
 
 
@@ -34,7 +35,7 @@ def add_to_topic(topic: Topic, paper_ids: Iterable[int]) -> dict[int, int]:
                 (Prediction(membership_id=pk, topic=topic, sort_key=sort_key_for(None, pk)) for pk in ids.values()),
                 ignore_conflicts=True,
             )
-            ask_for_scores(topic.pk)
+            ask_for_scores(topic.pk, gathering_time())
             refit_if_decided(memberships)  # a removed paper comes back with its decisions
             topic_changed.send(Topic, topic=topic)
         membership_ids |= ids

@@ -3,10 +3,12 @@ import io
 import pytest
 from PIL import Image
 
+from classification.ranking.scoring import is_up_to_date, rescore
 from documents.models import Figure, Paper, PaperFile
-from documents.pipeline import process, read_file, type_panels
+from documents.pipeline import FEW_FILES, process, read_file, type_panels
 from documents.storage import store
-from jobs.running import work_off
+from jobs.models import Queue
+from jobs.running import run_next, work_off
 from tests.factories import add_paper
 from tests.pdfs import TITLE, make_pdf
 
@@ -57,3 +59,14 @@ def test_zoom_is_sharper_unless_the_figure_spans_pages(paper, client_for):
     assert zoomed_width() > 1.5 * figure.width
     Figure.objects.update(spans_pages=True)
     assert zoomed_width() == figure.width
+
+
+def test_scoring_gathers_changes_while_many_files_wait_and_follows_the_last_at_once(topic):
+    for number in range(FEW_FILES + 2):
+        content = store(make_pdf(title=f"Limb buds, part {number}", figures=[]), ".pdf")
+        process(PaperFile.objects.create(paper=add_paper(topic, title="").paper, name="paper.pdf", content=content))
+    work_off([Queue.RANKING])
+    run_next([Queue.PDF])
+    assert rescore.jobs(topic.pk).unfinished().exists() and not rescore.jobs(topic.pk).due().exists()
+    work_off([Queue.PDF, Queue.PANELS, Queue.RANKING])
+    assert is_up_to_date(topic)
