@@ -55,7 +55,7 @@ class Weighing:
         return shares
 
 
-def log_odds(labels: np.ndarray) -> float:
+def prior_log_odds(labels: np.ndarray) -> float:
     return float(np.log((labels.sum() + 0.5) / (len(labels) - labels.sum() + 0.5)))
 
 
@@ -81,7 +81,7 @@ def _logistic(columns: np.ndarray, labels: np.ndarray, expected: np.ndarray, dev
     design = np.column_stack([columns, np.ones(len(labels))])
     start = np.append(expected, 0.0)
     precision = np.append(np.full(len(expected), deviation), INTERCEPT_DEVIATION) ** -2
-    odds = log_odds(labels)
+    odds = prior_log_odds(labels)
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits, shift = design @ weights + odds, weights - start

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from classification.methods.blend import Progress, Weighing, calibrate, log_odds, no_progress
+from classification.methods.blend import Progress, Weighing, calibrate, no_progress, prior_log_odds
 from classification.methods.default.choosing import classifying_experts, likeness_expert
 from classification.methods.default.corpus import Corpus
 from classification.methods.default.experts import TITLES, Lesson
@@ -61,7 +61,7 @@ class DefaultModel:
             progress(column / len(self.experts_), f"Learning from {SOURCE_NAMES[expert.reader.source]}")
             held_out[:, column] = expert.fit(lesson, self._last.get(repr(expert)))
         self._last = {}
-        self.prior_ = 0.0 if self.is_only_an_order else log_odds(labels[self._speakers(decided).any(axis=1)])
+        self.prior_ = 0.0 if self.is_only_an_order else prior_log_odds(labels[self._speakers(decided).any(axis=1)])
         self.slopes_, self.offsets_ = np.transpose([_to_evidence(margins, labels) for margins in held_out.T])
         worth = np.array([expert.trust * expert.rarer_class_ for expert in self.experts_[:classifiers]])
         self.weighing_ = Weighing((held_out * self.slopes_ + self.offsets_)[:, :classifiers], labels, worth)

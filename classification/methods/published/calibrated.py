@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from classification.methods.blend import LIKELY, Progress, calibrate, log_odds, no_progress
+from classification.methods.blend import LIKELY, Progress, calibrate, no_progress, prior_log_odds
 from classification.methods.evidence import Evidence
 from classification.methods.expert import Contribution, Expert, summed
 
@@ -32,7 +32,7 @@ class Calibrated(ClassifierMixin, BaseEstimator):
         progress(0, f"Learning from {self.expert.reader.needs()}")
         margins = self.expert_.fit_margins(papers, labels, undecided, self.expert.folds)
         self.slope_, offset = calibrate(margins, labels)
-        self.offset_ = offset + log_odds(labels[~np.isnan(margins)])
+        self.offset_ = offset + prior_log_odds(labels[~np.isnan(margins)])
         self.out_of_fold_ = self._scores(margins) if self.expert_.held_out_ else np.full(len(papers), np.nan)
         return self
 
