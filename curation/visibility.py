@@ -16,6 +16,7 @@ from classification.models import Decision, Membership, Origin, Person, Topic, V
 from classification.models.topics import of_topics
 from curation.models import Star
 from curation.routing.models import HANDLING_FIELDS, Change, Referral
+from jobs.id_lists import among
 
 # Memberships, each with the `verdict`, `score` and `position` that the person may see.
 Papers = QuerySet[Any]
@@ -135,8 +136,8 @@ def visible_notes(topic: Topic, membership: Membership, user: Person) -> list[An
 
 def stars_seen_by(topic: Topic, user: Person | None, membership_ids: Collection[int] | None = None) -> QuerySet[Star]:
     """On some of the topic's papers, or on all. The order of a paper's figures may be learned only from these."""
-    among = Q(membership__topic=topic) if membership_ids is None else Q(membership__in=membership_ids)
-    return only_own(Star.objects.filter(among), topic, user)
+    whose = Q(membership__topic=topic) if membership_ids is None else Q(membership__in=among(membership_ids))
+    return only_own(Star.objects.filter(whose), topic, user)
 
 
 def imports_seen_by(topic: Topic, user: Person | None) -> QuerySet[Any]:

@@ -24,7 +24,8 @@ SPECIES = {
     "dog": ("dogs", "canine"),
 }
 SPECIES_BY_NAME = {name.lower(): species for species, names in SPECIES.items() for name in (species, *names)}
-LAST_WORDS = {name.rpartition(" ")[2] for name in SPECIES_BY_NAME}
+LAST_WORD_OF = {name: name.rpartition(" ")[2] for name in SPECIES_BY_NAME}
+LAST_WORDS = set(LAST_WORD_OF.values())
 SUBJECTS = ("species", "genes", "mesh", "keywords", "publication_types")
 SAYS_NOTHING = re.compile(r"Journal Article|Research Support|English Abstract", re.IGNORECASE)
 
@@ -40,7 +41,7 @@ def species_of(paper: Paper) -> list[str]:
 
 def _species_named(text: str) -> list[str]:
     endings = LAST_WORDS.intersection(re.findall(r"[a-z]+", text))
-    return [name for name in SPECIES_BY_NAME if name.rpartition(" ")[2] in endings and name in text] if endings else []
+    return [name for name, last in LAST_WORD_OF.items() if last in endings and name in text] if endings else []
 
 
 def genes_of(paper: Paper) -> list[str]:

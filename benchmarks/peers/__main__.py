@@ -10,7 +10,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import ranking, reading
 
-PARTS = {"reading": reading.compare, "ranking": ranking.compare_accuracy, "ranking-speed": ranking.compare_speed}
+PARTS = {
+    "reading": reading.compare,
+    "ranking": ranking.compare_accuracy,
+    "held-out": ranking.compare_held_out,
+    "ranking-speed": ranking.compare_speed,
+}
 
 
 def main() -> None:

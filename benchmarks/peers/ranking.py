@@ -12,6 +12,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.peers.asreview_model import ASReview
+from benchmarks.peers.heading_tasks import heading_tasks
 from benchmarks.scale.sites import call, installation
 from benchmarks.tables import print_head, print_row
 from classification.methods.catalog import CROSS_VALIDATION, DEFAULT_METHOD
@@ -47,9 +48,17 @@ def _accuracy(labelled: LabelledSet, replayed: bool) -> list[float | None]:
 
 
 def compare_accuracy(data: Path) -> None:
+    _compare(_sets(data))
+
+
+def compare_held_out(data: Path) -> None:
+    _compare(heading_tasks(data / "sets"))
+
+
+def _compare(sets: Iterator[tuple[str, LabelledSet]]) -> None:
     print_head("Set", "Relevant", "AP", "ASReview AP", "WSS95", "ASReview WSS95", "Recall at cut-off", "Share above it")
     rows = []
-    for name, labelled in _sets(data):
+    for name, labelled in sets:
         rows.append(_accuracy(labelled, name.startswith(REPLAYED)))
         print_row(name, f"{labelled.labels.sum():,} of {len(labelled.labels):,}", *rows[-1])
     columns = ([figure for figure in column if figure is not None] for column in zip(*rows, strict=True))

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models.expressions import RawSQL
 
 from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.evidence import Evidence
@@ -13,6 +12,7 @@ from classification.methods.libraries import terms_version
 from classification.models import PaperTerms
 from documents.models import Paper
 from jobs.chunks import chunks
+from jobs.id_lists import among
 
 # This many papers stay tokenised for the published methods, which halves the time that a refit of theirs takes.
 REMEMBERED_PAPERS = 5000
@@ -46,11 +46,6 @@ def stored_terms(paper_ids: Iterable[int]) -> dict[int, bytes]:
     for some in chunks((pk for pk in paper_ids if pk not in found), TOKENISED_AT_A_TIME):
         found |= _work_out_terms(some)
     return {paper_id: found[paper_id] for paper_id in paper_ids if paper_id in found}
-
-
-def among(ids: Sequence[int]) -> RawSQL:
-    """For `__in`, with at least one id. Given a list, Django takes longer over each id than the database does."""
-    return RawSQL(", ".join(["%s"] * len(ids)), ids)
 
 
 def forget_terms(paper_ids: Collection[int]) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from classification.models import Prediction, TrainedModel
 from classification.models.trained import sort_key_for
-from classification.ranking.papers import among
+from jobs.id_lists import among
 
 HEAD = 1000  # undecided papers at the top of the queue: what a curator reads next is nearly always among them
 

@@ -6,16 +6,12 @@ from documents.models import Paper
 from documents.subjects import subjects_of
 
 SEPARATOR = "; "
+SUBJECT_SOURCES = ("title", "abstract", "entities", "mesh", "keywords", "publication_types")
 
 
 def subjects_by_paper(paper_ids: Collection[int]) -> dict[int, dict[str, list[str]]]:
-    read = ("title", "abstract", "entities", "mesh", "keywords", "publication_types")
-    return {paper.pk: subjects_of(paper) for paper in Paper.objects.filter(pk__in=paper_ids).only(*read)}
+    return {paper.pk: subjects_of(paper) for paper in Paper.objects.filter(pk__in=paper_ids).only(*SUBJECT_SOURCES)}
 
 
-def subject_columns(paper_ids: Collection[int]) -> dict[int, dict[str, str]]:
-    """By paper."""
-    return {
-        pk: {column: SEPARATOR.join(names) for column, names in subjects.items()}
-        for pk, subjects in subjects_by_paper(paper_ids).items()
-    }
+def subject_columns(paper: Paper) -> dict[str, str]:
+    return {column: SEPARATOR.join(names) for column, names in subjects_of(paper).items()}

@@ -11,6 +11,7 @@ from classification.models import Decision, Origin, Person, Topic
 from classification.topics.deciding import in_force
 from curation.models import Note
 from curation.visibility import decisions_seen_by, only_own
+from jobs.id_lists import among
 
 
 def _either(on_sheet: str, on_site: str) -> Case:
@@ -29,7 +30,7 @@ def signed(topic: Topic, user: Person | None) -> QuerySet[Any]:
 def signatures(topic: Topic, user: Person | None, membership_ids: Collection[int]) -> dict[int, dict[str, Any]]:
     """For each decided paper, all whose decisions stand, the date of the last, and their reasons."""
     histories: dict[int, list[Decision]] = defaultdict(list)
-    for step in signed(topic, user).filter(membership__in=membership_ids):
+    for step in signed(topic, user).filter(membership__in=among(membership_ids)):
         histories[step.membership_id].append(step)
     return {pk: _signature(in_force(history)) for pk, history in histories.items()}
 
@@ -46,7 +47,7 @@ def _signature(steps: list[Any]) -> dict[str, Any]:
 def history_columns(topic: Topic, user: Person | None, membership_ids: Collection[int]) -> dict[int, dict[str, str]]:
     """For an export: who decided each paper, when and why, and its notes, one a paragraph."""
     notes = defaultdict(list)
-    for note in only_own(Note.objects.filter(membership__in=membership_ids), topic, user).order_by("pk"):
+    for note in only_own(Note.objects.filter(membership__in=among(membership_ids)), topic, user).order_by("pk"):
         notes[note.membership_id].append(note.text)
     signed, columns = signatures(topic, user, membership_ids), {}
     for pk in membership_ids:
