@@ -127,7 +127,14 @@ def only_own(rows: QuerySet[Any], topic: Topic, user: Person | None) -> QuerySet
 
 def visible_decisions(topic: Topic, membership: Membership, user: Person) -> list[Decision]:
     steps = only_own(membership.decisions.select_related("user", "undoes").order_by("created_at", "pk"), topic, user)
-    return list(steps.exclude(origin=Origin.IMPORTED) if is_blind(topic, user) else steps)
+    if not is_blind(topic, user):
+        return list(steps)
+    # A merge's contest tells of a dispute, and whoever undoes a merge takes back the copies of everyone's decisions.
+    return [
+        step
+        for step in steps.exclude(origin=Origin.IMPORTED)
+        if (made := step.undoes or step).user_id == user.pk and not made.contests
+    ]
 
 
 def visible_notes(topic: Topic, membership: Membership, user: Person) -> list[Any]:
@@ -212,8 +219,7 @@ def seen_across(topics: Iterable[Topic], user: Person) -> list[Papers]:
 
 def topics_seen_from(topic: Topic, user: Person) -> list[Topic]:
     """Whose scores and decisions may show beside a topic's paper. In a blind one they would stand in for its own."""
-    others = open_topics(user).filter(archived=False).exclude(pk=topic.pk)
-    return [] if is_blind(topic, user) else sighted(others, user)
+    return [] if is_blind(topic, user) else sighted(other_topics(topic, user), user)
 
 
 def topics_to_send_to(source: Topic, user: Person) -> QuerySet[Topic]:

@@ -33,13 +33,19 @@ def on_decisions_recorded(decisions: Sequence[Decision], **_: Any) -> None:
         Change(
             kind=Kind.UNDO if step.undoes else Kind.DECISION,
             value=(step.undoes or step).verdict,
-            user_id=step.user_id,
+            user_id=_credited(step),
             imported=step.origin == Origin.IMPORTED,
             created_at=step.created_at,
             **about[step.membership_id],
         )
         for step in decisions
     )
+
+
+def _credited(step: Decision) -> int | None:
+    """Nobody, when undoing a merge takes back a colleague's verdict: a blind topic's feed shows a person their own."""
+    is_anothers = step.undoes and step.undoes.user_id != step.user_id and step.origin != Origin.IMPORTED
+    return None if is_anothers else step.user_id
 
 
 @receiver(papers_returned)

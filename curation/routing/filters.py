@@ -13,8 +13,8 @@ from django.utils import timezone
 from classification.models import Decision, Origin, Person, Topic, Verdict
 from curation.routing.deciders import signed
 from curation.routing.models import Handling, Priority
-from curation.routing.sending import unanswered
-from curation.visibility import Papers, has_verdict, referrals_seen_by, with_handling
+from curation.routing.sending import undecided_since
+from curation.visibility import Papers, decisions_seen_by, has_verdict, referrals_seen_by, with_handling
 
 NOBODY = "(nobody)"  # no username has brackets
 UNFINISHED = "(unfinished)"
@@ -113,7 +113,10 @@ class RoutingFilter(filters.FilterSet):
 
     def by_referral(self, papers: Papers, _: str, which: str) -> Papers:
         referrals = referrals_seen_by([self.topic], self.user)
-        return papers.filter(pk__in=(referrals if which == "ever" else unanswered(referrals)).values("membership"))
+        if which == "unanswered":
+            referrals = undecided_since(referrals, decisions_seen_by(self.topic, self.user))
+            papers = papers.exclude(has_verdict(self.topic, self.user, Verdict.RELEVANT))
+        return papers.filter(pk__in=referrals.values("membership"))
 
     def unfiltered(self, papers: Papers, *_: str) -> Papers:
         return papers

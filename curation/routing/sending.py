@@ -8,7 +8,7 @@ from classification.topics.locking import locked_memberships
 from classification.topics.membership import add_to_topic
 from curation.intake.merging.merges import current_id
 from curation.routing.models import Referral
-from curation.visibility import topics_to_send_to
+from curation.visibility import decisions_seen_by, topics_to_send_to
 from documents.locks import changing_identities
 
 
@@ -22,15 +22,17 @@ def send(paper_id: int, source: Topic, target_id: int, user: Person, note: str) 
         with locked_memberships(ids) as current:
             for membership in current.values():
                 sent = {"user_id": user.pk, "note": note}
-                if not unanswered(membership.referrals.filter(**sent)).exists():
+                if not undecided_since(membership.referrals.filter(**sent), decisions_seen_by(target, user)).exists():
                     membership.referrals.create(**sent)
     return target
 
 
 def unanswered(referrals: QuerySet[Referral]) -> QuerySet[Referral]:
     """A paper that had been rejected already deserves a second look, and one that had been accepted needs none."""
-    since = Decision.objects.not_undone().filter(
-        membership=OuterRef("membership"), created_at__gte=OuterRef("created_at")
-    )
-    waiting = referrals.filter(~Exists(since.exclude(origin=Origin.IMPORTED)), membership__removed=False)
-    return waiting.exclude(membership__decision=Verdict.RELEVANT)
+    return undecided_since(referrals, Decision.objects.not_undone()).exclude(membership__decision=Verdict.RELEVANT)
+
+
+def undecided_since(referrals: QuerySet[Referral], decisions: QuerySet[Decision]) -> QuerySet[Referral]:
+    """Those that none of these decisions came after."""
+    since = decisions.filter(membership=OuterRef("membership"), created_at__gte=OuterRef("created_at"))
+    return referrals.filter(~Exists(since.exclude(origin=Origin.IMPORTED)), membership__removed=False)

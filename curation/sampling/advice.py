@@ -138,4 +138,4 @@ def finish_batch(topic: Topic, user: Person, early: bool = False) -> int:
         return Progress(topic, user).set_aside - before
     if progress.to_read and not progress.below:
         raise NotDone(f"There is nothing to set aside yet. {progress.advice}")
-    return piles.set_aside(topic)
+    return piles.set_aside(topic, user)

@@ -129,12 +129,12 @@ def chance_of_reading(topic: Topic, membership: Membership) -> float:
     return audited.values_list("draw__chance", flat=True).first() or 1
 
 
-def set_aside(topic: Topic) -> int:
-    """Says how many papers that takes out of the backlog."""
-    count = topic.current_memberships.filter(in_list(BELOW, topic, None)).count()
-    for some in chunks(
-        topic.current_memberships.filter(pile=Pile.LOW, decision="").order_by("pk").values_list("pk", flat=True)
-    ):
+def set_aside(topic: Topic, user: Person | None = None) -> int:
+    """Says how many papers that takes out of the person's backlog."""
+    count = topic.current_memberships.filter(in_list(BELOW, topic, user)).count()
+    low = topic.current_memberships.filter(pile=Pile.LOW)
+    waiting = low if topic.blind else low.filter(decision="")  # what one screener has decided still waits for another
+    for some in chunks(waiting.order_by("pk").values_list("pk", flat=True)):
         with locked_memberships(some) as current:
             Membership.objects.filter(pk__in=current.keys(), pile=Pile.LOW).update(pile=Pile.ASIDE)
     return count
