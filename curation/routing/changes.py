@@ -14,10 +14,13 @@ from documents.signals import papers_changed
 Kind = Change.Kind
 
 
-def record(kind: str, membership_ids: Collection[int], user_id: int | None = None, value: str = "") -> None:
+def record(
+    kind: str, membership_ids: Collection[int], user_id: int | None = None, value: str = "", before: str = ""
+) -> None:
     """Call it in the transaction that makes the change."""
     Change.objects.bulk_create(
-        Change(kind=kind, value=value, user_id=user_id, **about) for about in _about(membership_ids).values()
+        Change(kind=kind, value=value, before=before, user_id=user_id, **about)
+        for about in _about(membership_ids).values()
     )
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from classification.models import Membership, Topic, Verdict
 from classification.models.topics import folded
 from classification.topics.locking import locked_memberships
+from curation.routing.changes import record
 from curation.routing.models import HANDLING_FIELDS, MAX_VALUE_LENGTH, Change, Handling, Priority
 from jobs.chunks import chunks
 
@@ -42,13 +43,13 @@ def set_handling(
                 for pk, membership in current.items()
                 if membership.topic_id == topic.pk
             }
-            count += _write(topic, field, wanted, user_id=user_id, batch=batch, imported=imported)
+            count += len(_write(topic, field, wanted, user_id=user_id, batch=batch, imported=imported))
     return count
 
 
 def undo_handling(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
-    """Restore what a batch replaced, except where someone has changed it again since."""
-    count = 0
+    """Restore what a batch replaced, unless it has changed again or its stage is gone. Says of how many papers."""
+    restored: set[int] = set()
     made = Change.objects.filter(batch=batch, topic=topic, kind__in=HANDLING_FIELDS)
     for some in chunks(sorted(set(made.values_list("membership", flat=True)))):
         with locked_memberships(some) as current:
@@ -59,12 +60,35 @@ def undo_handling(topic: Topic, batch: uuid.UUID, user_id: int | None) -> int:
                     membership: (change.before, change.staged_before)
                     for membership in current.values()
                     if (change := latest.get(membership.pk)) and change.batch == batch
+                    if field != Kind.STAGE or change.before in ("", *topic.stage_names)
                 }
-                count += _write(topic, field, wanted, user_id=user_id)
-    return count
+                restored.update(_write(topic, field, wanted, user_id=user_id))
+    return len(restored)
 
 
-def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, datetime | None]], **shared: object) -> int:
+def follow_stages(topic: Topic, old_first: str, successors: Mapping[str, str]) -> None:
+    """Once the stages are edited, each paper stays in its stage by the new name, and keeps its date."""
+    placed = topic.memberships.filter(Q(decision=Verdict.RELEVANT) | Q(handling__stage__gt=""), merged_into=None)
+    first = topic.stage_names[0]
+    for some in chunks(list(placed.order_by("pk").values_list("pk", flat=True))):
+        with locked_memberships(some, even_removed=True) as current:
+            stored, moving, unstaged = Handling.objects.in_bulk([one.pk for one in current.values()]), {}, []
+            for membership in current.values():
+                row = stored.get(membership.pk) or Handling()
+                stage = successors.get(row.stage or old_first, "")
+                if row.stage or stage != first:
+                    moving[membership] = (stage, row.staged_at)
+                else:
+                    unstaged.append(membership.pk)
+            _write(topic, Kind.STAGE, moving)
+            if first != old_first:  # only the feed is told: given a stage, a sheet's old labels would start to wait
+                record(Kind.STAGE, unstaged, value=first, before=old_first)
+
+
+def _write(
+    topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, datetime | None]], **shared: object
+) -> list[int]:
+    """Gives the ids of the memberships that it changed."""
     stored = Handling.objects.in_bulk([membership.pk for membership in wanted])
     rows, changes = [], []
     for membership, (value, date) in wanted.items():
@@ -79,7 +103,7 @@ def _write(topic: Topic, field: str, wanted: Mapping[Membership, tuple[str, date
     Handling.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["membership"], update_fields=[field, "staged_at"]
     )
-    return len(Change.objects.bulk_create(changes))
+    return [change.membership_id for change in Change.objects.bulk_create(changes)]
 
 
 def accepted(membership_ids: Iterable[int]) -> list[int]:

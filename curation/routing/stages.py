@@ -2,9 +2,9 @@
 
 from django.core.exceptions import ValidationError
 
-from classification.models import Topic, Verdict
+from classification.models import Topic
 from classification.models.topics import folded
-from curation.routing.handling import set_handling
+from curation.routing.handling import follow_stages
 from curation.routing.models import MAX_VALUE_LENGTH
 from curation.visibility import with_handling
 
@@ -40,17 +40,9 @@ def checked_stages(typed: str, topic: Topic | None) -> str:
 def _successors(old: list[str], new: list[str]) -> dict[str, str]:
     """What each old stage is now called, if anything. A new name on the same line of as long a list is a renaming."""
     renamed = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
-    return {
-        stage: stage if stage in new else "" if renamed.get(stage) in old else renamed.get(stage, "") for stage in old
-    }
+    new_names = {stage: name for stage, name in renamed.items() if name not in old}
+    return {stage: stage if stage in new else new_names.get(stage, "") for stage in old}
 
 
 def carry_papers_over(topic: Topic, old: list[str]) -> None:
-    """Once the stages have been edited, each paper stays in the stage that it was in, and keeps its date."""
-    successors, wanted, dates = _successors(old, topic.stage_names), {}, {}
-    placed = topic.memberships.filter(decision=Verdict.RELEVANT) | topic.memberships.filter(handling__stage__gt="")
-    for pk, stage, date in placed.values_list("pk", "handling__stage", "handling__staged_at"):
-        before = stage or old[0]
-        if not before == successors.get(before) == (stage or topic.stage_names[0]):
-            wanted[pk], dates[pk] = successors.get(before, ""), date
-    set_handling(topic, "stage", wanted, None, dates=dates)
+    follow_stages(topic, old[0], _successors(old, topic.stage_names))
