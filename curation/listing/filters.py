@@ -14,14 +14,12 @@ from classification.models import Origin, Person, Topic, Verdict
 from curation.listing.ranking import Ranking, all_ranked_ids
 from curation.models import Tag
 from curation.routing.filters import RoutingFilter, moment
-from curation.routing.searching import in_paper_or_notes, with_accession
+from curation.routing.searching import identified_in, in_paper_or_teams_words, is_list_of_identifiers
 from curation.sampling.piles import LISTS, TO_READ, in_list
 from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, is_blind, seen_by
 from documents.extraction.panel_types import FIGURE_WORD_TYPES, PLAIN_NAMES, figure_word
 from documents.models import Paper
 from documents.search.fields import SEARCH_FIELDS, SearchFilters
-from documents.sources.identifiers import KINDS, find_identifiers
-from documents.sources.lists import read_identifier_list
 
 MAX_PASTED_CHARACTERS = 60_000  # about 6,000 PMIDs; browsers and proxies refuse much longer addresses
 DECISIONS = [(UNDECIDED, "Undecided"), *Verdict.choices]
@@ -150,14 +148,11 @@ class PaperFilter(RoutingFilter, SearchFilters):
         return papers
 
     def by_search(self, papers: Papers, name: str, text: str) -> Papers:
-        names_papers = name == "q" and not any(record.problem for record in read_identifier_list(text))
-        if names_papers and (named := self.by_ids(papers, name, text)).exists():
+        if name == "q" and is_list_of_identifiers(text) and (named := self.by_ids(papers, name, text)).exists():
             return named
         if name != "q" or self.form.cleaned_data.get("part"):
             return super().by_search(papers, name, text)
-        if accessioned := with_accession(text, [self.topic], self.user):
-            return papers.filter(pk__in=accessioned)
-        return papers.filter(in_paper_or_notes(text, "paper", [self.topic], self.user))
+        return papers.filter(in_paper_or_teams_words(text, "paper", [self.topic], self.user))
 
     def by_decision(self, papers: Papers, _: str, decision: str) -> Papers:
         return papers.filter(has_verdict(self.topic, self.user, "" if decision == UNDECIDED else decision))
@@ -192,9 +187,7 @@ class PaperFilter(RoutingFilter, SearchFilters):
         return papers.filter(paper__in=this_import.rows.values("paper")) if this_import else papers.none()
 
     def by_ids(self, papers: Papers, _: str, text: str) -> Papers:
-        found = find_identifiers(text)
-        wanted = {f"{kind}__in": [one.value for one in found if one.kind == kind] for kind in KINDS}
-        return whose_paper(papers, Q(**wanted, _connector=Q.OR))
+        return whose_paper(papers, identified_in(text))
 
 
 class BadFilter(BadRequest):

@@ -25,19 +25,31 @@ from documents.sources.lists import read_identifier_list
 PART = TEXT[0]  # a term without a tag is looked for in any part, so notes can pass for one
 
 
-def with_accession(text: str, topics: Sequence[Topic], user: Person) -> list[int]:
-    """The memberships that the text names, which may be a pasted column of accessions."""
+def is_list_of_identifiers(text: str) -> bool:
+    return not any(record.problem for record in read_identifier_list(text))
+
+
+def identified_in(text: str) -> Q:
+    """The condition on papers that the text has their PMID, PMCID or DOI."""
+    found = find_identifiers(text)
+    return Q(**{f"{kind}__in": [one.value for one in found if one.kind == kind] for kind in KINDS}, _connector=Q.OR)
+
+
+def _with_accession(text: str, topics: Sequence[Topic], user: Person) -> set[int]:
+    """The papers that the text names, which may be a pasted column of accessions."""
     names = {text.strip(), *re.split(r"[\s,;]+", text)[:MAX_WORDS]} - {""}
     named = Handling.objects.alias(name=Lower("accession")).filter(name__in=[Lower(Value(name)) for name in names])
-    held = Membership.objects.filter(pk__in=named.values("pk")).values_list("pk", "topic")
+    held = Membership.objects.filter(pk__in=named.values("pk"), removed=False).values_list("paper", "topic")
     topic_ids = {topic.pk for topic in sighted(topics, user)}
-    return [pk for pk, topic_id in held if topic_id in topic_ids]
+    return {paper_id for paper_id, topic_id in held if topic_id in topic_ids}
 
 
-def in_paper_or_notes(text: str, paper_key: str, topics: Sequence[Topic], user: Person) -> Q:
+def in_paper_or_teams_words(text: str, paper_key: str, topics: Sequence[Topic], user: Person) -> Q:
+    """A word may be an accession by chance, such as a number, so that adds its paper and hides no other."""
     query = parse(text)
-    in_paper, noted = matches(PAPERS, query, F(paper_key)), _noted(query, topics, user)
-    return in_paper | Q(**{f"{paper_key}__in": noted}) if noted else in_paper
+    in_paper = matches(PAPERS, query, F(paper_key))
+    by_team = _noted(query, topics, user) | _with_accession(text, topics, user)
+    return in_paper | Q(**{f"{paper_key}__in": by_team}) if by_team else in_paper
 
 
 def _noted(query: Query, topics: Sequence[Topic], user: Person) -> set[int]:
@@ -54,18 +66,12 @@ def _noted(query: Query, topics: Sequence[Topic], user: Person) -> set[int]:
 
 
 def search_everywhere(text: str, topics: Sequence[Topic], user: Person) -> QuerySet[Paper]:
-    """The newest first. A text that names papers finds just those."""
+    """The newest first. A list of identifiers finds just those papers."""
     held = Membership.objects.filter(topic__in=topics, removed=False)
     papers = Paper.objects.filter(Exists(held.filter(paper=OuterRef("pk")))).defer(*Paper.LONG_TEXTS).order_by("-pk")
-    named = Q(pk__in=held.filter(pk__in=with_accession(text, topics, user)).values("paper"))
-    if not any(record.problem for record in read_identifier_list(text)):
-        found = find_identifiers(text)
-        named |= Q(
-            **{f"{kind}__in": [one.value for one in found if one.kind == kind] for kind in KINDS}, _connector=Q.OR
-        )
-    if papers.filter(named).exists():
-        return papers.filter(named)
-    return papers.filter(in_paper_or_notes(text, "pk", topics, user))
+    if is_list_of_identifiers(text) and (named := papers.filter(identified_in(text))).exists():
+        return named
+    return papers.filter(in_paper_or_teams_words(text, "pk", topics, user))
 
 
 def standings(paper_ids: Collection[int], topics: Sequence[Topic], user: Person) -> dict[int, list[Any]]:

@@ -58,7 +58,8 @@ def test_assigning_and_moving_in_bulk_and_undoing_it(topic, ann, papers, listed)
     assert (sorted(listed(ann, "stage=in+progress")), sorted(listed(ann, "assignee=bo"))) == (list("14"), list("145"))
     assert sorted(listed(ann, "stage=to+curate&assignee=(nobody)")) == list("23")
 
-    ann.post(f"/topics/{topic.pk}/queue/undo/", {"batch": reply.context["just_done"]["batch"]})
+    undone = ann.post(f"/topics/{topic.pk}/queue/undo/", {"batch": reply.context["just_done"]["batch"]}, follow=True)
+    assert "3 of your decisions are undone" in undone.text
     assert (listed(ann, "stage=curated"), listed(ann, "assignee=bo")) == ("1", "")
     assert papers[1].handling.staged_at == LONG_AGO
 
@@ -110,6 +111,13 @@ def test_notes_and_accessions_are_searched(topic, ann, papers, listed):
     set_handling(topic, "accession", {papers[3].pk: "MGI:12345", papers[4].pk: "MGI:1234"}, None)
     assert [listed(ann, f"q={q}") for q in ("pax6+AUTHORS", '"about+authors"', "xyzzy+OR+pax6")] == ["2", "", "2"]
     assert (listed(ann, "q=mgi:1234"), sorted(listed(ann, "q=MGI:1234,+MGI:12345"))) == ("4", list("34"))
+
+
+def test_a_word_that_is_also_an_accession_hides_no_paper(topic, ann, papers, listed):
+    set_handling(topic, "accession", {papers[3].pk: "15"}, None)
+    add_note(papers[2], ann.user, "Embryos of day 15")
+    assert "2" in listed(ann, "q=day+15")
+    assert papers[2].paper in [paper for paper, _ in ann.get("/search/?q=day+15").context["results"]]
 
 
 def test_an_export_says_who_when_and_what_next(topic, ann, papers, exported):
