@@ -77,10 +77,11 @@ class Progress:
         """Maybes, disputes and skipped papers, and those rejected in bulk while they keep the reading from stopping."""
         if is_blind(self.topic, self.user):
             return 0
-        papers = self.topic.current_memberships
-        return (
-            papers.filter(decision=Verdict.MAYBE).count() + papers.filter(is_skipped()).count() + self.rejected_unread
+        # One that has since been set aside is not served again, so nobody is asked to decide it.
+        skipped = self.topic.current_memberships.filter(
+            is_skipped(), piles.in_list(piles.TO_READ, self.topic, self.user)
         )
+        return self.counts[Verdict.MAYBE] + skipped.count() + self.rejected_unread
 
     @cached_property
     def rejected_unread(self) -> int:

@@ -90,8 +90,9 @@ def _sort_by_the_stop(current: Round) -> None:
         current.stops.delete()
     elif not current.stops.exists():
         stop_reading(current)
-    if last := topic.stops.order_by("created_at").last():
-        _sort_by(topic, max(last.top_score, topic.cutoff or 0), topic.current_memberships.filter(SCORES_LOW))
+    last = topic.stops.order_by("created_at").last()
+    cutoff = max(last.top_score, topic.cutoff or 0) if last else 0  # without a stop, nothing may stay unread
+    _sort_by(topic, cutoff, topic.current_memberships.filter(SCORES_LOW))
 
 
 @transaction.atomic

@@ -40,6 +40,10 @@ def test_with_one_topic_and_no_handing_on_the_day_is_only_reading(topic, ann):
     ]
 
 
+def test_a_topic_that_is_read_to_its_end_shows_a_zero(topic, ann):
+    assert f'href="/topics/{topic.pk}/">0</a>' in ann.get("/").text
+
+
 def test_the_day_has_what_is_assigned_sent_and_overdue(topic, tumours, ann, person):
     bo, (stuck, urgent, done, history, unread, low) = person("curator", "bo"), add_papers(topic, 6, relevant=True)
     with patch.object(timezone, "now", return_value=ago(40)):

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classification.models import Decision, Pile
+from classification.models import Decision, Pile, Topic
 from curation.routing.models import Referral
 from curation.sampling.drawing import AUDIT_SHARE
 from curation.sampling.models import Draw
@@ -123,3 +123,19 @@ def test_a_paper_without_a_score_is_never_left_unread(week, ann):
     (blank,) = arrive(week, irrelevant=1)
     Paper.objects.filter(memberships=blank).update(title="", abstract="")
     assert week.current_memberships.get(pk=blank).paper_id in [paper["id"] for paper in ann.read()]
+
+
+def test_papers_come_back_once_the_topic_has_lost_its_ranking(topic, ann):
+    Topic.objects.update(description="")
+    arrive(topic, irrelevant=2)
+    topic.memberships.update(pile=Pile.ASIDE)
+    work_off()
+    assert ann.get("progress")["to_read"] == 2
+
+
+def test_a_skipped_paper_is_open_only_while_it_is_to_be_read(topic, ann):
+    arrive(topic, irrelevant=1)
+    ann.next(skip=[ann.next()["id"]])
+    assert ann.get("progress")["open"] == 1 and "Maybes and disputes" not in ann.page()
+    topic.memberships.update(pile=Pile.ASIDE)
+    assert ann.get("progress")["advice"] == "Nothing is left to read until more papers arrive."
