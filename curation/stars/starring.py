@@ -8,9 +8,8 @@ from curation.models import Star
 from curation.review.actions import locked_membership
 from curation.routing.changes import Kind, record
 from curation.stars.names import in_order
-from curation.stars.targets import Target, name_of, shares_of, target_of
+from curation.stars.targets import Target, description_of, name_of, shares_of, target_of
 from curation.visibility import stars_seen_by
-from documents.extraction.panel_types import figure_word
 from documents.models import Figure
 
 
@@ -58,18 +57,13 @@ def remove_star(topic: Topic, paper_id: int, user: Person, star_id: int) -> None
 
 def _describing(figures: Sequence[Figure], figure_id: int | None, panel_id: int | None) -> Star:
     for figure in figures:
-        star = Star(label=name_of(figure), page=figure.page, figure_word=figure.figure_word, caption=figure.caption)
-        if figure.pk == figure_id:
+        panel = next((one for one in figure.panels.all() if one.pk == panel_id), None)
+        if panel or figure.pk == figure_id:
+            word, caption = description_of(figure, panel)
+            star = Star(label=name_of(figure), page=figure.page, figure_word=word, caption=caption)
+            if panel:
+                star.letter, star.box = panel.letter or "", shares_of(panel)
             return star
-        for panel in figure.panels.all():
-            if panel.pk == panel_id:
-                star.letter, star.box, star.figure_word = (
-                    panel.letter or "",
-                    shares_of(panel),
-                    figure_word([panel.type]),
-                )
-                star.caption = panel.caption or figure.caption
-                return star
     raise NoSuchTarget("The paper has no such figure or panel. If it was read again or merged, reload the page.")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curation.models import Star
+from documents.extraction.panel_types import figure_word
 from documents.models import Figure, Panel, PaperFile
 
 SAYS_SUPPLEMENT = re.compile(r"\bS\d|suppl", re.IGNORECASE)
@@ -32,16 +33,27 @@ def shares_of(panel: Panel) -> Shares:
 def target_of(star: Star, figures: Sequence[Figure]) -> Target:
     """Among a paper's figures as they are now. A star whose panel is gone stands on the figure."""
     named = [figure for figure in figures if _number(name_of(figure)) == _number(star.label)]
-    figure = min(named, key=lambda one: abs((one.page or 0) - (star.page or 0)), default=None)
+    figure = min(named, key=lambda one: (abs((one.page or 0) - (star.page or 0)), -_likeness(star, one)), default=None)
     if figure is None or not star.box:
         return Target(figure)
-    letter, overlaps = (
-        star.letter.upper(),
-        {panel: _overlap(shares_of(panel), star.box) for panel in figure.panels.all()},
-    )
+    letter = star.letter.upper()
+    overlaps = {panel: _overlap(shares_of(panel), star.box) for panel in figure.panels.all()}
     lettered = [panel for panel in overlaps if letter and (panel.letter or "").upper() == letter]
     in_place = [panel for panel, overlap in overlaps.items() if overlap > SAME_PANEL and not (letter and panel.letter)]
     return Target(figure, max(lettered or in_place, key=overlaps.__getitem__, default=None))
+
+
+def description_of(figure: Figure, panel: Panel | None) -> tuple[str, str]:
+    """The Figure-word and the caption that a star keeps."""
+    if panel is None:
+        return figure.figure_word, figure.caption
+    return figure_word([panel.type]), panel.caption or figure.caption
+
+
+def _likeness(star: Star, figure: Figure) -> int:
+    """Tells apart figures of one name on one page, as unlabelled ones are."""
+    described = (description_of(figure, panel) for panel in (figure.panels.all() if star.box else [None]))
+    return max(((word == star.figure_word) + (caption == star.caption) for word, caption in described), default=0)
 
 
 def _number(name: str) -> str:

@@ -143,3 +143,11 @@ def test_a_star_whose_figure_is_gone_is_still_listed_and_too_many_are_refused(to
     monkeypatch.setattr(crops, "MOST_STARS", 0)
     for page in f"/topics/{topic.pk}/queue/starred.zip", f"/api/topics/{topic.pk}/starred.zip":
         assert "Narrow the list" in ann.get(page, follow=True).text
+
+
+def test_two_unlabelled_figures_on_one_page_have_their_own_stars(topic, ann):
+    second = illustrated(topic)
+    second.paper.figures.update(label="", page=3)
+    figures = list(second.paper.figures.all())
+    assert [star(ann, topic, figure)["figure"] for figure in figures] == [figure.pk for figure in figures]
+    assert star(ann, topic, second, "B")["panel"] == second.panels.get(letter="B").pk
