@@ -1,6 +1,6 @@
 """The filters of the ranked list, which live in its URL and also serve review, the API and exports."""
 
-from datetime import date, time
+from datetime import date
 from typing import Any
 
 import django_filters as filters
@@ -13,7 +13,8 @@ from django.http import HttpRequest, QueryDict
 from classification.models import Origin, Person, Topic, Verdict
 from curation.listing.ranking import Ranking, all_ranked_ids
 from curation.models import Tag
-from curation.routing.filters import RoutingFilter, moment
+from curation.periods import DAY_PICKER, end_of, start_of
+from curation.routing.filters import RoutingFilter
 from curation.routing.searching import identified_in, in_paper_or_teams_words, is_list_of_identifiers
 from curation.sampling.piles import LISTS, TO_READ, in_list
 from curation.visibility import UNDECIDED, Papers, has_verdict, hidden_filters, imports_seen_by, is_blind, seen_by
@@ -46,7 +47,7 @@ class ScoreFilter(filters.NumberFilter):
 
 
 def date_filter(label: str) -> filters.DateFilter:
-    return filters.DateFilter(label=label, method="by_date", widget=forms.DateInput({"type": "date"}))
+    return filters.DateFilter(label=label, method="by_date", widget=DAY_PICKER)
 
 
 def whose_paper(papers: Papers, *conditions: Q) -> Papers:
@@ -168,8 +169,8 @@ class PaperFilter(RoutingFilter, SearchFilters):
 
     def by_date(self, papers: Papers, name: str, day: date) -> Papers:
         if name == "added_from":
-            return papers.filter(added_at__gte=moment(day, time.min))
-        return papers.filter(added_at__lte=moment(day, time.max))
+            return papers.filter(added_at__gte=start_of(day))
+        return papers.filter(added_at__lte=end_of(day))
 
     def by_panel_type(self, papers: Papers, _: str, name: str) -> Papers:
         # Not an equality, which PostgreSQL would expect few papers to meet, and so look them up one by one.

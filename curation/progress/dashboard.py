@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from classification.models import FIRM, Decision, Origin, Person, Topic, Verdict
 from classification.topics.access import topic_view
+from curation.periods import ArrivalsForm
 from curation.sampling.advice import Progress, recent_alerts
 from curation.sampling.audit import Tally, tallies, tally
-from curation.sampling.periods import PeriodForm
 from curation.sampling.piles import to_read_in_parts
 from curation.visibility import Papers, is_blind, is_history
 
@@ -92,10 +92,8 @@ def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
 def flow(topic: Topic, user: Person, now: datetime) -> dict[str, Any]:
     ends = period_ends(now, WEEK)
     added = weekly(topic.current_memberships.exclude(is_history(topic, user)), "added_at", ends)
-    decided, days = (
-        weekly(topic.current_memberships.exclude(origin=Origin.IMPORTED), "decided_at", ends),
-        [*map(day_of, ends)],
-    )
+    decided = weekly(topic.current_memberships.exclude(origin=Origin.IMPORTED), "decided_at", ends)
+    days = [day_of(end) for end in ends]
     bars = [{"type": "bar", "name": name, "x": days, "y": y} for name, y in (("Added", added), ("Decided", decided))]
     return {
         "added_this_week": added[-1],
@@ -122,8 +120,9 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         "oldest": oldest_to_read(topic, user),
     }
     if not context["is_blind"]:
-        period, (counted, chart) = PeriodForm(request.GET), savings(topic, now)
-        if period.is_valid() and (period.start or period.end):
-            counted = tally(topic, period.start, period.end)
+        period = ArrivalsForm(request.GET)
+        counted, chart = savings(topic, now)
+        if period.is_valid() and any(period.bounds):
+            counted = tally(topic, *period.bounds)
         context |= {"period": period, "tally": counted, "savings": chart, "bands": yield_by_band(topic)}
     return render(request, "curation/dashboard.html", context)

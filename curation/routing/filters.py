@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import Any
 
 import django_filters as filters
-from django import forms
 from django.db.models import Case, Exists, Max, OuterRef, Q, Subquery, When
-from django.utils import timezone
 
 from classification.models import Decision, Origin, Person, Topic, Verdict
+from curation.periods import DAY_PICKER, end_of, start_of
 from curation.routing.deciders import signed
 from curation.routing.models import Handling, Priority
 from curation.routing.sending import undecided_since
@@ -29,11 +28,6 @@ SORTS = {
 }
 
 
-def moment(day: date, time_of_day: time) -> datetime:
-    bounded = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
-    return timezone.make_aware(datetime.combine(bounded, time_of_day))
-
-
 def in_order(field: str, values: Iterable[str]) -> Any:
     return Case(*(When(**{field: value}, then=n) for n, value in enumerate(values))).asc(nulls_last=True)
 
@@ -50,7 +44,7 @@ def is_unfinished(topics: Iterable[Topic]) -> Q:
 
 
 def decision_date(lookup: str, label: str) -> filters.DateFilter:
-    return filters.DateFilter(lookup, label=label, method="by_signature", widget=forms.DateInput({"type": "date"}))
+    return filters.DateFilter(lookup, label=label, method="by_signature", widget=DAY_PICKER)
 
 
 class RoutingFilter(filters.FilterSet):
@@ -99,8 +93,9 @@ class RoutingFilter(filters.FilterSet):
         return papers.filter(pk__in=signed(self.topic, self.user).filter(**self.of_a_decision).values("membership"))
 
     def by_signature(self, papers: Papers, lookup: str, value: Any) -> Papers:
-        is_day = isinstance(value, date)
-        self.of_a_decision[lookup] = moment(value, time.min if "gte" in lookup else time.max) if is_day else value
+        if isinstance(value, date):
+            value = start_of(value) if "gte" in lookup else end_of(value)
+        self.of_a_decision[lookup] = value
         return papers
 
     def by_handling(self, papers: Papers, field: str, value: str) -> Papers:

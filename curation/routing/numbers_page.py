@@ -1,7 +1,7 @@
 """The page of numbers for whoever leads the groups, with its charts and its download."""
 
 from collections import Counter
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from classification.views.downloads import download
-from curation.routing.filters import moment
+from curation.periods import DAY_PICKER, PeriodForm, end_of, start_of
 from curation.routing.numbers import GroupWork, Numbers, Work
 from curation.visibility import open_topics, sighted
 
@@ -21,13 +21,9 @@ DONE = ("read", "accepted", "curated")
 COLOURS = {"arrived": "#777777", "read": "#33bbee", "set_aside": "#ee7733", "accepted": "#009988", "curated": "#aa4499"}
 
 
-class PeriodForm(forms.Form):
-    start = forms.DateField(label="From", widget=forms.DateInput({"type": "date"}))
-    end = forms.DateField(label="To", widget=forms.DateInput({"type": "date"}))
-
-    def clean(self) -> None:
-        if not self.errors and self.cleaned_data["end"] < self.cleaned_data["start"]:
-            self.add_error("end", "The period ends before it starts.")
+class NumbersForm(PeriodForm):
+    start = forms.DateField(label="From", widget=DAY_PICKER)
+    end = forms.DateField(label="To", widget=DAY_PICKER)
 
 
 def row_of(kind: str, name: str, work: Work) -> dict[str, Any]:
@@ -81,12 +77,12 @@ def over_time(days: dict[date, Work]) -> dict[str, Any]:
 def numbers(request: HttpRequest) -> HttpResponse:
     today = timezone.localdate()
     usual = {"start": today - DEFAULT_PERIOD + timedelta(days=1), "end": today}
-    form = PeriodForm({name: request.GET.get(name) or day.isoformat() for name, day in usual.items()})
+    form = NumbersForm({name: request.GET.get(name) or day.isoformat() for name, day in usual.items()})
     if not form.is_valid():
         return render(request, "routing/numbers.html", {"form": form})
     start, end = form.cleaned_data["start"], form.cleaned_data["end"]
     topics = list(open_topics(request.user))
-    counted = Numbers(sighted(topics, request.user), moment(start, time.min), moment(end, time.max))
+    counted = Numbers(sighted(topics, request.user), start_of(start), end_of(end))
     groups = [row_of("group", topic.name, work) for topic, work in counted.groups.items()]
     curators = [row_of("curator", name, counted.curators[name]) for name in sorted(counted.curators, key=str.casefold)]
     if "download" in request.GET:

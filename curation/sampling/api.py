@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api import TopicView
+from curation.periods import ArrivalsForm
 from curation.review.holds import release
 from curation.review.queue import next_paper
 from curation.sampling.advice import NotDone, Progress, finish_batch
 from curation.sampling.audit import tally
-from curation.sampling.periods import PeriodForm
 from curation.serializers import RankedPaperSerializer
 from curation.visibility import is_blind
 
@@ -101,14 +101,15 @@ class Recall(TopicView):
 
     serializer_class = RecallSerializer
 
-    @extend_schema(parameters=[OpenApiParameter(name, OpenApiTypes.DATE) for name in PeriodForm.base_fields])
+    @extend_schema(parameters=[OpenApiParameter(name, OpenApiTypes.DATE) for name in ArrivalsForm.base_fields])
     def get(self, request: Request, **_: Any) -> Response:
         if is_blind(self.topic, request.user):
             raise PermissionDenied("This topic hides other people's decisions.")
-        period = PeriodForm(request.query_params)
+        period = ArrivalsForm(request.query_params)
         if not period.is_valid():
             raise serializers.ValidationError(period.errors)
-        counted = tally(self.topic, period.start, period.end)
+        start, end = period.bounds
+        counted = tally(self.topic, start, end)
         if not counted.estimate:
             raise NotFound("No paper of the audit has been read yet.")
-        return Response(RecallSerializer({"tally": counted, "added_by": period.end or timezone.now()}).data)
+        return Response(RecallSerializer({"tally": counted, "added_by": end or timezone.now()}).data)
