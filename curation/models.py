@@ -1,3 +1,5 @@
+import re
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -65,6 +67,10 @@ class Tag(models.Model):
         if len(name) > MAX_TAG_LENGTH:
             raise ValidationError(f"A tag can have {MAX_TAG_LENGTH} characters. Put commas between tags.")
         return name
+
+    @staticmethod
+    def names_in(typed: str) -> list[str]:
+        return sorted({Tag.name_for(name) for name in re.split("[,;]", typed)} - {""})
 
 
 class Star(models.Model):

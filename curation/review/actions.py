@@ -51,7 +51,7 @@ def decide_paper(
         # A blind curator's order is a random one.
         origin = Origin.SAMPLED if chance < 1 or (at_head and is_blind(topic, user)) else Origin.RANKED
         summary = f"{'Settled as' if settles else 'Marked'} {verdict}: {membership.paper}"
-        act = _act(topic, user, batch, summary)
+        act = start_act(topic, user, batch, summary)
         came_up = {membership.pk: {"chance": chance, "at_head": at_head, "reason": reason}}
         decide(topic, {membership.pk: verdict}, user.pk, origin, settles=settles, batch=act.batch, details=came_up)
         membership.holds.filter(user=user.pk).update(until=timezone.now(), skipped=False)
@@ -61,8 +61,7 @@ def decide_paper(
 def decide_in_bulk(
     topic: Topic, membership_ids: Collection[int], user: Person, verdict: str, batch: uuid.UUID | None = None
 ) -> Act:
-    """The act comes first, so that it can be undone even if its long work is cut short."""
-    act = _act(topic, user, batch, f"Marking {len(membership_ids):,} papers {verdict} was cut short")
+    act = start_act(topic, user, batch, f"Marking {len(membership_ids):,} papers {verdict} was cut short")
     decide(topic, dict.fromkeys(membership_ids, verdict), user.pk, Origin.BULK, batch=act.batch)
     audit_rejections(topic, membership_ids)
     count = decided_in(act).count()
@@ -71,7 +70,8 @@ def decide_in_bulk(
     return act
 
 
-def _act(topic: Topic, user: Person, batch: uuid.UUID | None, summary: str) -> Act:
+def start_act(topic: Topic, user: Person, batch: uuid.UUID | None, summary: str) -> Act:
+    """The act comes before its work, so that it can be undone even if that is cut short."""
     wanted = {"topic": topic, "user_id": user.pk, "batch": batch or uuid.uuid4()}
     return Act.objects.get_or_create(**wanted, defaults={"summary": summary})[0]
 

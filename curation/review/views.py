@@ -103,7 +103,7 @@ class RecordForm(forms.Form):
     key = forms.UUIDField(required=False)
 
     def clean_tags(self) -> list[str]:
-        return [Tag.name_for(name) for name in re.split("[,;]", self.cleaned_data["tags"]) if name.strip()]
+        return Tag.names_in(self.cleaned_data["tags"])
 
 
 @topic_view("viewer")

@@ -1,8 +1,6 @@
 """Assigning, moving and tagging the ticked papers of a list."""
 
-import re
 import uuid
-from typing import cast
 
 from django import forms
 from django.contrib import messages
@@ -15,7 +13,8 @@ from classification.models import Topic
 from classification.topics.access import topic_view
 from classification.topics.locking import locked_memberships
 from curation.listing.bulk import NothingToActOn, back_to_list, chosen_ids
-from curation.models import Act, Tag
+from curation.models import Tag
+from curation.review.actions import start_act
 from curation.routing.forms import HandOnForm
 from curation.routing.handling import accepted, set_handling
 from curation.routing.models import Change
@@ -43,9 +42,7 @@ def hand_on(request: HttpRequest, topic: Topic) -> HttpResponse:
     except (NothingToActOn, ValidationError) as refusal:
         messages.error(request, refusal.args[0])
         return back_to_list(request, topic)
-    # The act comes first, so that it can be undone even if its long work is cut short.
-    started = {"summary": f"Handing on {papers(len(ids))} was cut short"}
-    act, _ = Act.objects.get_or_create(topic=topic, user_id=cast(int, request.user.pk), batch=batch, defaults=started)
+    act = start_act(topic, request.user, batch, f"Handing on {papers(len(ids))} was cut short")
     for field, value in form.wanted.items():
         concerned = accepted(ids) if field == "stage" else ids
         set_handling(topic, field, dict.fromkeys(concerned, value), request.user.pk, batch=batch)
@@ -64,7 +61,7 @@ def tag(request: HttpRequest, topic: Topic) -> HttpResponse:
     is_removal = "remove" in request.POST
     try:
         typed = forms.CharField(required=False).clean(request.POST.get("tags"))
-        names = sorted({Tag.name_for(name) for name in re.split("[,;]", typed)} - {""})
+        names = Tag.names_in(typed)
         if not 0 < len(names) <= MAX_TAGS:
             raise NothingToActOn(f"Type 1 to {MAX_TAGS} tags, with commas between.")
         ids = chosen_ids(request, topic)
