@@ -16,6 +16,9 @@ addEventListener("pageshow", ({ persisted }) => {
 // Empty filters stay out of the address, which people pass around.
 filters?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+  // A search from the plain queue also finds what is set aside. Sorting it does not.
+  const isSearch = [...formData.keys()].some((name) => !["reading", "sort"].includes(name));
+  if (isSearch && filters.querySelector("[data-is-plain]")) formData.delete("reading");
 });
 
 // From a checkbox, Chromium passes over the disabled first button and presses the next: a verdict.

@@ -211,3 +211,14 @@ def test_going_back_to_the_queue_shows_what_was_decided(topic, page_for):
     expect(page.locator("#status")).to_contain_text("Saved as maybe")
     page.go_back(wait_until="commit")
     expect(page.locator("#ticked")).to_have_text("7 papers")
+
+
+def test_sorting_stays_in_the_list_to_read_and_a_search_looks_beyond_it(topic, page_for):
+    page = page_for("curator")
+    page.goto(f"/topics/{topic.pk}/queue/?reading=to_read")
+    page.get_by_label("Sort").select_option("oldest")
+    page.wait_for_url(lambda url: "sort=oldest" in url)
+    assert "reading=to_read" in page.url
+    page.get_by_role("searchbox").fill("figure")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/queue/?q=figure&sort=oldest")
