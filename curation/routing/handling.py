@@ -72,14 +72,16 @@ def follow_stages(topic: Topic, old_first: str, successors: Mapping[str, str]) -
     first = topic.stage_names[0]
     for some in chunks(list(placed.order_by("pk").values_list("pk", flat=True))):
         with locked_memberships(some, even_removed=True) as current:
-            stored, moving, unstaged = Handling.objects.in_bulk([one.pk for one in current.values()]), {}, []
-            for membership in current.values():
-                row = stored.get(membership.pk) or Handling()
+            stored, moving, unstaged = Handling.objects.in_bulk(list(current)), {}, []
+            for pk, membership in current.items():
+                if membership.pk != pk:  # merged meanwhile, and the paper that was kept must not be moved twice
+                    continue
+                row = stored.get(pk) or Handling()
                 stage = successors.get(row.stage or old_first, "")
                 if row.stage or stage != first:
                     moving[membership] = (stage, row.staged_at)
                 else:
-                    unstaged.append(membership.pk)
+                    unstaged.append(pk)
             _write(topic, Kind.STAGE, moving)
             if first != old_first:  # only the feed is told: given a stage, a sheet's old labels would start to wait
                 record(Kind.STAGE, unstaged, value=first, before=old_first)
