@@ -52,7 +52,8 @@ def description_of(figure: Figure, panel: Panel | None) -> tuple[str, str]:
 
 def _likeness(star: Star, figure: Figure) -> int:
     """Tells apart figures of one name on one page, as unlabelled ones are."""
-    described = (description_of(figure, panel) for panel in (figure.panels.all() if star.box else [None]))
+    of_panels = [description_of(figure, panel) for panel in figure.panels.all()]
+    described = of_panels if star.box else [description_of(figure, None)]
     return max(((word == star.figure_word) + (caption == star.caption) for word, caption in described), default=0)
 
 
