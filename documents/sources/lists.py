@@ -15,6 +15,9 @@ HEADING = re.compile(
 # A message around a few identifiers has fewer words, and a citation that is wrapped over lines has fewer of its own.
 MAX_MESSAGE_WORDS = 100
 MAX_WORDS_AN_IDENTIFIER = 30
+LONG_NUMBER = re.compile(rf"\d{{{MIN_PMID_DIGITS_AMONG_WORDS}}}")
+SHORT_NUMBER = re.compile(rf"\d{{1,{MIN_PMID_DIGITS_AMONG_WORDS - 1}}}")
+SMALL_CELL = re.compile(r"(?<![^\s,;|])\d{1,4}(?![^\s,;|])")  # a row's number, a grade or a count
 
 
 def read_identifier_list(text: str) -> Iterator[Record]:
@@ -56,6 +59,10 @@ def _record(identifier: Identifier, place: str) -> Record:
 def _doubter(lines: list[str]) -> re.Pattern[str] | None:
     """The bare numbers that the rest of the list shows to be no PMIDs, even on a line without words."""
     wordy = sum(len(re.findall(r"[^\W\d]{2,}", line)) > 3 and bool(read_line(line)[1]) for line in lines)
-    if wordy > 1 and 2 * wordy > sum(map(bool, lines)):  # wrapped citations leave years and pages on their own
-        return re.compile(rf"\d{{1,{MIN_PMID_DIGITS_AMONG_WORDS - 1}}}")
-    return YEAR if any(re.search(rf"\d{{{MIN_PMID_DIGITS_AMONG_WORDS}}}", line) for line in lines) else None
+    half = max(1, sum(map(bool, lines)) / 2)
+    if wordy > half:  # wrapped citations leave years and pages on their own
+        return SHORT_NUMBER
+    with_long = list(filter(LONG_NUMBER.search, lines))
+    if len(list(filter(SMALL_CELL.search, with_long))) > half:  # a column that was pasted with the papers
+        return SMALL_CELL
+    return YEAR if with_long else None

@@ -6,6 +6,7 @@ from documents.sources.records import UnreadableFile
 from tests.documents.sources.reading import read_records, reading_of
 
 A, B, C, D = "25227738", "24244394", "26885420", "25589057"
+LANCET = "10.1016/s0140-6736(20)30183-5"
 
 
 def papers(text):
@@ -34,6 +35,23 @@ def papers(text):
         (f"Title: for this week\n{A}\n{B}", [A, B]),
         (f"• {A}\n- {B}\n[3] {C}", [A, B, C]),
         (f"{A}, 2019\n{B}, 2020", [A, B]),
+        (f"{A} funded by grant 31771234\n{B} order no. 4500123, 1234567 reads", [A, B]),
+        (f"Please add {A}, {B} (NSFC 81870123)", [A, B]),
+        (f"{A} (Alder), {B} (Birch) and PubMed number {C}", [A, B, C]),
+        ("25,227,738\n24,244,394\n9,237,512", [A, B, "9237512"]),
+        ("25\u202f227\u202f738\n24.244.394", [A, B]),
+        (f"17\t{A}\n25\t{B}", [A, B]),
+        (f"1. 654321, {A}\n2. 123456, {B}", ["654321", A, "123456", B]),
+        (f"In this order: {A}, then {B}\n{C} variants in Sox9", [A, B, C]),
+        (f"{A},2\n{B},1\n{C},2", [A, B, C]),
+        (f"Searched PubMed 2019-2024\nPubMed: 245 hits\n{A}", [A]),
+        ("Author manuscript; available in PMC 2019 June 1. PMC1234567", ["PMC1234567"]),
+        ("[10.1000/a](https://doi.org/10.1000/b)\n`10.1000/c`", ["10.1000/a", "10.1000/b", "10.1000/c"]),
+        ("**10.1000/a**\n‘10.1000/b’\n10.1016/S0140–6736(20)30183‐5", ["10.1000/a", "10.1000/b", LANCET]),
+        (f"{A}\u200b\n\u200e{B}\n10.1000/a\u200b", [A, B, "10.1000/a"]),
+        (f"{A}[uid] OR {B}[PMID]", [A, B]),
+        (f"https://pubmed-ncbi-nlm-nih-gov.proxy.example.edu/{A}/\nhttps://pubmed.ncbi.nlm.nih.gov/?term={B}", [A, B]),
+        (f"https://example.edu/med/2019/report\nhttps://www.ncbi.nlm.nih.gov/pubmed/?term=5-HT\n{A}", [A]),
         (f"<https://pubmed.ncbi.nlm.nih.gov/{A}/>\n{B}", [A, B]),
         ("10.1892/0891-6640(2004)18<100:HMIS>2.0.CO;2", ["10.1892/0891-6640(2004)18<100:hmis>2.0.co;2"]),
         (f"10.1000/a.co;{A}", ["10.1000/a.co", A]),
