@@ -6,7 +6,14 @@ from collections.abc import Mapping
 from documents.sources.authors import names_in
 from documents.sources.flags import RETRACTED
 from documents.sources.history import OWN_NOTE, history_from
-from documents.sources.identifiers import KINDS, holds_several, identifier_in, named_identifiers, not_an_identifier
+from documents.sources.identifiers import (
+    KINDS,
+    SCIENTIFIC,
+    holds_several,
+    identifier_in,
+    named_identifiers,
+    not_an_identifier,
+)
 from documents.sources.labels import ANSWERS, decision_for, decisions_noted, label_problem, word_of
 from documents.sources.markup import without_markup
 from documents.sources.records import Record, is_missing, terms_in, tidy, year_in
@@ -55,7 +62,7 @@ def record_from(given: Mapping[str, str], place: str) -> Record:
     single = ("pmid", "identifier") if record.has_content else (*KINDS, "identifier")
     if crowded := next(filter(holds_several, (fields.get(name, "") for name in single)), ""):
         record.problem = f"“{tidy(crowded)[:80]}” holds several identifiers. Give each paper a row of its own."
-    elif unread and not record.identifier and not record.has_content:
+    elif unread and not record.identifier and (SCIENTIFIC.fullmatch(unread) or not record.has_content):
         record.problem = not_an_identifier(tidy(unread))
     return record
 

@@ -12,7 +12,8 @@ from documents.sources.records import YEAR, UnreadableFile
 # Headings in lower case without spaces and punctuation, the most trusted first. They are those of PubMed, Embase,
 # Scopus, Web of Science, Lens, OpenAlex, Cochrane, EBSCO, ProQuest, RefWorks, Zotero and the screening tools.
 HEADINGS = {
-    "pmid": "pmid pmids pubmedid pubmedids medlinepmid pubmed pubmedidentifier idspmid pm",
+    "pmid": "pmid pmids pubmedid pubmedids medlinepmid pubmed pubmedidentifier idspmid pm pubmedidpmid "
+    "pmidpubmedid pubmedpmid pmidnumber pmidno pubmednumber pubmedno pubmeduid medlineid",
     "pmcid": "pmcid pmcids pmc pubmedcentralid idspmcid",
     "doi": "doi dois idsdoi itemdoi articledoi digitalobjectidentifier di",
     "title": "title articletitle papertitle documenttitle primarytitle titleprimary itemtitle ti t1 displayname",
@@ -64,8 +65,9 @@ SUGGESTS_STATUS = re.compile(r"status|select|rout|accept|reject|eligib|outcome|c
 # Columns that can be all 0s and 1s, or yes and no, without being decisions.
 SUGGESTS_OTHER = re.compile(
     r"^(?:rank|row|no|n|nr|index|figures|tags|volume|issue|month|day|fold)$"
-    r"|score|prob|confid|count|cited|page|access|retract|pdf|fulltext|isreview|duplicate|prior|asreviewtag|starred|type$|language"
+    r"|score|prob|confid|count|cited|page|access|retract|isreview|duplicate|prior|asreviewtag|starred|type$|language"
 )
+ABOUT_THE_FULL_TEXT = re.compile(r"pdf|fulltext")  # whether it is at hand, or else what was decided on it
 ABOUT_OTHER_PAPERS = re.compile(r"cit(?:ed|ing|es)|references|referenced|related|errat|comment|duplicate")
 # A wider table is a database's export, in which only a heading can make a column the label.
 MAX_LABEL_SHEET_COLUMNS = 8
@@ -144,13 +146,13 @@ def identifier_column(header: Sequence[str], columns: Sequence[Sequence[str]], h
 
 
 def _names_a_list(heading: str) -> bool:
-    return "pmid" in heading.lower() or bool(decision_for(heading))
+    return "pmid" in heading.lower() or bool(decision_for(heading.rstrip("?")))
 
 
 def could_be_label(heading: str, cells: Iterable[str], table_width: int) -> bool:
     name, is_label_sheet = plain(heading), table_width <= MAX_LABEL_SHEET_COLUMNS
     is_suggested = bool(SUGGESTS_LABEL.search(name))
-    if SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS or not (is_label_sheet or is_suggested):
+    if _suggests_other(name) or not (is_label_sheet or is_suggested):
         return False
     is_label = cache(lambda cell: bool(decision_for(cell)))
     are_labels = [is_label(cell) for cell in cells if cell]
@@ -162,9 +164,7 @@ def could_be_label(heading: str, cells: Iterable[str], table_width: int) -> bool
 def may_hold_labels(heading: str, is_export: bool) -> bool:
     """Going by its heading alone. A database's export has many columns of few words, and none is a decision."""
     name = plain(heading)
-    return (
-        not SUGGESTS_OTHER.search(name) and name not in IDENTIFIER_HEADINGS and (not is_export or _suggests_label(name))
-    )
+    return not _suggests_other(name) and (not is_export or _suggests_label(name))
 
 
 def could_be_words(heading: str, words: Set[str]) -> bool:
@@ -176,6 +176,11 @@ def could_be_words(heading: str, words: Set[str]) -> bool:
 
 def is_word(cell: str) -> bool:
     return 0 < len(cell) <= MAX_LABEL_CHARACTERS and not any(map(str.isdigit, cell))
+
+
+def _suggests_other(name: str) -> bool:
+    is_about_a_file = ABOUT_THE_FULL_TEXT.search(name) and not SUGGESTS_LABEL.search(name)
+    return bool(is_about_a_file or SUGGESTS_OTHER.search(name) or name in IDENTIFIER_HEADINGS)
 
 
 def _suggests_label(name: str) -> bool:

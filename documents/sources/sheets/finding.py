@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median_low
 
 from documents.sources.identifiers import (
@@ -13,7 +13,7 @@ from documents.sources.identifiers import (
     named_identifiers,
 )
 from documents.sources.lists import HEADING
-from documents.sources.records import UnreadableFile
+from documents.sources.records import UnreadableFile, tidy
 from documents.sources.sheets import columns
 from documents.sources.sheets.grids import DELIMITERS, Row, check_size, delimited_rows
 from documents.sources.sheets.tables import Table
@@ -48,6 +48,7 @@ def table_in_rows(rows: list[Row], sheet: str = "") -> Table | None:
         _refuse_other_data(table)
         return None
     check_size(rows)
+    _refuse_another_header(table, rows)
     table.remarks += (f"Identifiers outside the column of papers were not added, such as {one}." for one in strays)
     return table
 
@@ -146,7 +147,7 @@ def _stray_identifiers(table: Table, rows: list[Row]) -> Iterator[str]:
     read = set(table.fields.values()) if table.names_its_papers else {table.fields["identifier"]}
     for number, cells in rows:
         unread = (cell for position, cell in enumerate(cells) if number < first or position not in read)
-        yield from (f"“{cell[:60]}” in row {number}" for cell in unread if _is_telling(cell))
+        yield from (f"“{tidy(cell)[:60]}” in row {number}" for cell in unread if _is_telling(cell))
 
 
 def _is_list(table: Table, has_strays: bool) -> bool:
@@ -176,6 +177,22 @@ def _refuse_other_data(table: Table) -> None:
     has_words = all(any(map(LETTER.search, row)) for _, row in table.rows)
     if is_grid and has_words and not table.names_its_papers and not any(named_identifiers(" ".join(cells))):
         raise UnreadableFile("It is not clear which column of this table holds the papers. Head that one “PMID”.")
+
+
+def _refuse_another_header(table: Table, rows: list[Row]) -> None:
+    """Its rows would be read by this table's headings, and "yes" under its "Exclude" taken for "Include"."""
+    at = min(position for field, position in table.fields.items() if field in (*KINDS, "identifier", "title"))
+    headings = {*filter(None, table.header), *KINDS, *map(str.upper, KINDS)}
+    own = _plain_headings(table.header)
+    for (number, cells), (_, below) in pairwise(rows):
+        is_header = at < len(cells) and cells[at] in headings and _filled(cells) > 1 and not _has_identifier(cells)
+        if is_header and _plain_headings(cells) != own and any(map(_is_telling, below)):
+            place = f"Row {number} of “{table.sheet}”" if table.sheet else f"Row {number}"
+            raise UnreadableFile(f"{place} heads another table, with other columns. Give each a sheet or a file.")
+
+
+def _plain_headings(cells: list[str]) -> list[str]:
+    return [columns.plain(cell) for cell in cells if cell]
 
 
 def _names_several(table: Table, cells: list[str]) -> bool:

@@ -218,3 +218,13 @@ def test_positive_answers_a_heading_that_asks_to_exclude():
 def test_abstrackrs_consensus_is_known_by_its_scale():
     given = "citation_id,title,consensus,ann,bo\n1,One,1,1,1\n2,Two,-1,-1,-1\n3,Three,0,0,1"
     assert decisions(given) == ["relevant", "irrelevant", "maybe"]
+
+
+def test_a_label_with_a_question_mark_is_no_decision():
+    assert decisions(sheet("Decision", "exclude?", "exclude", "include")) == ["", "irrelevant", "relevant"]
+
+
+def test_the_decision_on_the_full_text_is_not_passed_over_for_that_on_the_abstract():
+    both = "PMID,Abstract screening,Full text decision,Full text\n1,include,exclude,yes\n2,include,include,no"
+    with pytest.raises(Unsettled, match="“Abstract screening”, “Full text decision”"):
+        read_records(both)

@@ -160,3 +160,38 @@ pieces = [
 def test_any_text_gives_papers_or_a_clear_refusal(text):
     with suppress(UnreadableFile):
         assert any(record.identifier or record.has_content for record in read_records(text.encode()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PMID,Include\n30237511,yes\n\nPMID,Exclude\n30237512,yes",
+        "PMID,Include\n30237511,yes\nDOI,Exclude\n10.1000/a,yes",
+        "PMID,Label\n30237511,yes\n\nPMID,Title,Label\n30237512,Limbs,no",
+    ],
+)
+def test_a_second_table_is_not_read_by_the_first_ones_headings(text):
+    with pytest.raises(UnreadableFile, match="another table"):
+        read_records(text)
+
+
+@pytest.mark.parametrize("heading", ["PubMed ID (PMID)", "PubMed No.", "PMID number", "MEDLINE ID"])
+def test_pmids_beside_titles_and_dois_are_found_under_other_headings(heading):
+    assert read_records(f"{heading},DOI,Title\n30237511,,Limbs")[0].pmid == "30237511"
+
+
+def test_a_rounded_pmid_is_reported_even_beside_a_title():
+    (record,) = read_records("PMID,Title,Label\n3.02E+07,Limbs,yes")
+    assert "rounded" in record.problem and (record.title, record.decision) == ("Limbs", "relevant")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"PMID","label"\n"1",30237511,1\n"2",30237512,0',
+        "PMID,Label\n30237511,1\npmid,label,\n30237512,0",
+        "PMID,Found by,Label\n,DOI,\n30237511,PMID,1\n30237512,PMID,0",
+    ],
+)
+def test_one_table_is_not_taken_for_two(text):
+    assert [record.label for record in read_records(text) if record.pmid] == [1, 0]
