@@ -1,6 +1,7 @@
 """The files inside zips and folders."""
 
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -31,8 +32,16 @@ def is_clutter(name: str) -> bool:
 
 
 def files_under(folder: Path) -> list[Path]:
-    paths = sorted(folder.rglob("*"))
-    return [path for path in paths if not path.is_dir() and not is_clutter(path.relative_to(folder).as_posix())]
+    """Also in linked folders. A folder that cannot be opened is given as a file, so that reading it says why."""
+    paths: list[Path] = []
+    seen: set[Path] = set()
+    walk = os.walk(folder, onerror=lambda error: paths.append(Path(error.filename)), followlinks=True)
+    for parent, folders, names in walk:
+        is_new = (real := Path(parent).resolve()) not in seen  # links may go round in a circle
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if is_new and not is_clutter(name))
+        paths += (Path(parent, name) for name in names if is_new and not is_clutter(name))
+    return sorted(paths)
 
 
 def unzip(archive: IO[bytes]) -> Iterator[Member]:

@@ -59,7 +59,9 @@ def is_archive(file: IO[bytes]) -> bool:
 
 
 def kind_of(data: bytes) -> FileKind:
-    return FileKind.PDF if is_pdf(data) else FileKind.JATS if is_jats(data) else FileKind.RECORDS
+    if is_pdf(data) and not other_formats.refusal_of_binary(data):  # a tar of PDFs has their signature too
+        return FileKind.PDF
+    return FileKind.JATS if is_jats(data) else FileKind.RECORDS
 
 
 def read_contents(data: bytes) -> list[Record | Table]:
@@ -70,7 +72,8 @@ def read_contents(data: bytes) -> list[Record | Table]:
     data = gunzipped(data)
     if not data.strip():
         raise UnreadableFile("The file is empty.")
-    other_formats.refuse_binary(data)
+    if refusal := other_formats.refusal_of_binary(data):
+        raise refusal
     return _read_workbook(data) if data.startswith(ZIP_SIGNATURES) else [*_read_text(decoded(data))]
 
 

@@ -57,10 +57,8 @@ def refusal(name: str, advice: str = EXPORT_AGAIN) -> UnreadableFile:
     return UnreadableFile(f"This is {name}, which is not read. {advice}")
 
 
-def refuse_binary(data: bytes) -> None:
-    for start, name, advice in BINARY:
-        if re.match(start, data, re.DOTALL):
-            raise refusal(name, advice)
+def refusal_of_binary(data: bytes) -> UnreadableFile | None:
+    return next((refusal(name, advice) for start, name, advice in BINARY if re.match(start, data, re.DOTALL)), None)
 
 
 def refuse_office(parts: list[str]) -> None:

@@ -1,4 +1,5 @@
 import io
+import tarfile
 import zipfile
 from collections import Counter
 
@@ -178,3 +179,21 @@ def test_medline_keeps_a_field_whose_hyphen_a_word_processor_made_a_dash():
 def test_records_carry_mesh_keywords_and_publication_types(text):
     (paper,) = read_records(text.encode())
     assert (paper.mesh, paper.keywords, paper.publication_types) == (["Mice, Knockout", "Humans"], ["Sox9"], ["Review"])
+
+
+def test_a_tar_of_pdfs_is_not_taken_for_its_first_pdf():
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        (member := tarfile.TarInfo("a.pdf")).size = 8
+        archive.addfile(member, io.BytesIO(b"%PDF-1.7"))
+    assert kind_of(packed.getvalue()) is FileKind.RECORDS
+    with pytest.raises(UnreadableFile, match="archive other than a zip"):
+        read_records(packed.getvalue())
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    for name in ("new", "shelf"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "shelf" / "a.pdf").touch()
+    (tmp_path / "new" / "link").symlink_to(tmp_path / "shelf")
+    (tmp_path / "shelf" / "back").symlink_to(tmp_path / "new")
+    assert files_under(tmp_path / "new") == [tmp_path / "new" / "link" / "a.pdf"]
