@@ -43,11 +43,12 @@ def _fields(entry: Entry, quotes: str) -> dict[str, str]:
         return next(filter(None, map(values.get, names)), "")
 
     def verbatim(*names: str) -> str:
-        return re.sub(r"[{}]|\\(?:url|textunderscore ?)?", lambda found: "_" * ("under" in found[0]), first(*names))
+        return re.sub(r"[{}]|\\(?:url)?", "", re.sub(r"\\textunderscore ?", "_", first(*names)))
 
     is_in_pubmed = verbatim("eprinttype", "archiveprefix").lower() in ("pubmed", "pmid")
+    eprint = verbatim("eprint") if is_in_pubmed else ""
     return {
-        "pmid": verbatim("pmid", "pubmed_id", "pubmed-id", "pubmedid", "pubmed") or verbatim("eprint") * is_in_pubmed,
+        "pmid": verbatim("pmid", "pubmed_id", "pubmed-id", "pubmedid", "pubmed") or eprint,
         "pmcid": verbatim("pmcid", "pmc"),
         "doi": verbatim("doi"),
         "links": f"{verbatim('url')} {entry.key if PMID_KEY.fullmatch(entry.key) else ''}",

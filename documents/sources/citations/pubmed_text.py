@@ -65,12 +65,12 @@ def _described(record: str) -> dict[str, str]:
     citation, *rest = paragraphs
     has_authors = "[No authors listed]" not in rest
     parts = [paragraph for paragraph in rest if not ASIDE.match(paragraph)]
-    abstract = takewhile(lambda paragraph: not RIGHTS.match(paragraph), parts[1 + has_authors :])
+    authors, body = ("".join(parts[1:2]), parts[2:]) if has_authors else ("", parts[1:])
+    abstract = takewhile(lambda paragraph: not RIGHTS.match(paragraph), body)
     journal, _, date = re.sub(r"^\d+[.:] ", "", tidy(citation)).partition(". ")
     return {
         "title": "".join(parts[:1]),
-        "authors": re.sub(r"\((?:\d+|#)\)", "", tidy("".join(parts[1:2]))).rstrip(".").replace(", ", "; ")
-        * has_authors,
+        "authors": re.sub(r"\((?:\d+|#)\)", "", tidy(authors)).rstrip(".").replace(", ", "; "),
         "abstract": " ".join(abstract),
         "journal": journal,
         "year": date,
