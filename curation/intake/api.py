@@ -68,7 +68,7 @@ class Imports(CuratorViewSet):
         this_import, given = self.get_object(), self.validated(serializers.FilesSerializer)
         if this_import.undone_at:
             raise ValidationError("This import has been undone. Start another.")
-        add_inputs(this_import, "", **given)
+        add_inputs(this_import, this_import.others_open_to(request.user), "", **given)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(

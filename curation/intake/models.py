@@ -68,6 +68,10 @@ class Import(models.Model):
         """Whether its report must keep other people's decisions from whoever made it."""
         return visibility.is_blind(self.topic, self.user)
 
+    def others_open_to(self, user: Person) -> models.QuerySet["Import"]:
+        """Those of the same input into other topics, which the person may change with this one."""
+        return self.others.filter(topic__in=visibility.other_topics(self.topic, user), undone_at=None).order_by("pk")
+
     def may_be_undone_by(self, user: Person) -> bool:
         return self.user_id == user.pk or user.has_perm("role.admin")
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from documents.sources import dates
 from documents.sources.fields import record_from
 from documents.sources.files import NO_PAPERS
-from documents.sources.labels import RELEVANT, word_of
+from documents.sources.labels import RELEVANT, decision_for, word_of
 from documents.sources.records import Record, UnreadableFile, tidy
 from documents.sources.sheets import columns
 from documents.sources.sheets.labelling import (
@@ -32,13 +32,18 @@ class Reading:
     remarks: list[str] = field(default_factory=list)  # how labels and dates were read, and what was left out
 
 
-def read(contents: Sequence[Record | Table], choices: Mapping[str, Choices]) -> Reading:
-    """`choices` are by the name of a sheet, or for EVERY_SHEET. Raises UnreadableFile, or Unsettled."""
+def read(contents: Sequence[Record | Table], choices: Mapping[str, Choices], is_for_another: bool = False) -> Reading:
+    """`choices` are by the name of a sheet, or for EVERY_SHEET. Raises UnreadableFile, or Unsettled.
+
+    The decisions in a file answer one topic's question, so another topic takes only those of its own label column.
+    """
     reading, general = Reading(), choices.get(EVERY_SHEET, Choices())
+    if is_for_another and general.label_column.lower() in ("", NO_LABEL):
+        contents = [replace(part, decision="") if isinstance(part, Record) else part for part in contents]
     _check_named([part for part in contents if isinstance(part, Table)], general.label_column)
     for part in contents:
         if isinstance(part, Table):
-            _read_table(part, choices.get(part.sheet, general), reading)
+            _read_table(part, choices.get(part.sheet, general), reading, is_for_another)
         else:
             reading.records.append(part)
     if decided := Counter(part.decision for part in contents if isinstance(part, Record) and part.decision):
@@ -55,7 +60,7 @@ def _check_named(tables: Sequence[Table], name: str) -> None:
         raise UnreadableFile(f"There is no column “{name}”. The columns are: {', '.join(headings)}.")
 
 
-def _read_table(table: Table, choices: Choices, reading: Reading) -> None:
+def _read_table(table: Table, choices: Choices, reading: Reading, is_for_another: bool) -> None:
     labels = settle(table, choices)
     history = history_columns(table, has_labels=bool(labels))
     history = {name: position for name, position in history.items() if not labels or position != labels.position}
@@ -77,7 +82,10 @@ def _read_table(table: Table, choices: Choices, reading: Reading) -> None:
             values["label"] = labels.meanings.get(word_of(tidy(label)), label)
             if choices.labels_as_stages and values["label"] == RELEVANT:
                 values["stage"] = label
-        reading.records.append(record_from(values, f"{table.sheet} row {number}".strip()))
+        record = record_from(values, f"{table.sheet} row {number}".strip())
+        if is_for_another:  # screening tools also write decisions in the notes
+            record.decision = decision_for(values.get("label", ""))
+        reading.records.append(record)
     reading.label_columns += [labels.heading] if labels else []
     reading.remarks += (f"Sheet “{table.sheet}”: {remark}" if table.sheet else remark for remark in remarks)
 

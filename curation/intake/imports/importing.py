@@ -156,8 +156,8 @@ def start_import(
 ) -> Import:
     """`reading` holds the options of `Intake`."""
     name = tidy(name)[:255] or name_for([str(file) for file in files] or [PASTED])
-    this_import, *_ = create_imports(topic, also_to, name=name, label=label, user_id=user_id)
-    add_inputs(this_import, text, files, **reading)
+    this_import, *others = create_imports(topic, also_to, name=name, label=label, user_id=user_id)
+    add_inputs(this_import, others, text, files, **reading)
     return this_import
 
 
@@ -168,10 +168,14 @@ def create_imports(topic: Topic, also_to: Iterable[Topic], label: str, **shared:
 
 
 def add_inputs(
-    this_import: Import, text: str, files: Sequence[UploadedFile], preview: bool = False, **reading: Any
+    this_import: Import,
+    others: Iterable[Import],
+    text: str,
+    files: Sequence[UploadedFile],
+    preview: bool = False,
+    **reading: Any,
 ) -> None:
     """A label answers one topic's question, so each other topic asks which column is its own, or else takes none."""
-    others = this_import.others.filter(undone_at=None, topic__archived=False).order_by("pk")
     for intake in (
         Intake(this_import, preview=preview, **reading),
         *(Intake(other, "" if preview else NO_LABEL, preview) for other in others),

@@ -65,7 +65,7 @@ def read_source(source_id: int) -> None:
         source.save(update_fields=["preview"])
         if source.wants_preview and has_questions(source.preview):
             raise Unsettled(CONFIRM_COLUMNS)
-        reading = read(contents, _choices(source))
+        reading = read(contents, _choices(source), is_for_another=bool(source.in_import.came_with_id))
     except UnreadableFile as error:
         stop_source(
             str(error), source_id, Source.State.PREVIEW if isinstance(error, Unsettled) else Source.State.FAILED

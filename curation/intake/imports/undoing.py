@@ -8,9 +8,9 @@ from classification.models import Decision, Person
 from classification.topics import deciding
 from curation.intake.attaching import set_removed
 from curation.intake.imports.history import withdraw_history
+from curation.intake.merging.memberships import reopen_disputes
 from curation.intake.models import Import, Row, Source
 from curation.intake.removing import release_unclaimed
-from curation.visibility import open_topics
 from documents.locks import changing_identities
 from documents.models import PaperFile
 from jobs.chunks import chunks
@@ -22,9 +22,8 @@ def undo_import(this_import: Import, user: Person) -> None:
     """With it go the imports of the same input into other topics, as far as the person may change those."""
     if not this_import.may_be_undone_by(user):
         raise PermissionDenied("Only an admin, or whoever made an import, can undo it.")
-    others = this_import.others.filter(topic__in=open_topics(user), topic__archived=False)
     with changing_identities():
-        for one in (this_import, *others):
+        for one in (this_import, *this_import.others_open_to(user)):
             if Import.objects.filter(pk=one.pk, undone_at=None).update(undone_at=timezone.now(), undone_by=user.pk):
                 one.sources.exclude(state=Source.State.UNPACKING).update(state=Source.State.DONE)
                 withdraw_import.enqueue(one.pk, priority=Priority.AWAITED)
@@ -36,6 +35,7 @@ def withdraw_import(import_id: int) -> None:
     topic, user_id = this_import.topic, this_import.undone_by_id
     deciding.undo(topic, Decision.objects.filter(batch=this_import.batch), user_id)
     withdraw_history(this_import)
+    reopen_disputes(topic, this_import.rows.values("paper"))
     for some in chunks(list(this_import.rows.exclude(paper=None).values_list("pk", flat=True))):
         with changing_identities():  # no merge can now give the rows another paper
             release_unclaimed(topic, set(Row.objects.filter(pk__in=some).values_list("paper", flat=True)), user_id)

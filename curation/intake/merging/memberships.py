@@ -1,11 +1,16 @@
 """What a merge does in each topic that holds the absorbed paper."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.models import QuerySet
 
-from classification.models import FIRM, Decision, Membership
+from classification.models import FIRM, Decision, Membership, Topic
 from classification.topics import deciding
+from classification.topics.locking import lock_rows
 from curation.intake.merging.changes import move_belongings, write
 from curation.intake.models import Merge, Row
+from documents.locks import changing_identities, lock_papers
 
 DISPUTED = "Labelled {}, but it has turned out to be the same paper as one that is not. It is now in dispute."
 
@@ -27,10 +32,38 @@ def pass_membership(step: Merge, absorbed: Membership) -> None:
     _join_decisions(step, absorbed, kept)
 
 
+def reopen_disputes(topic: Topic, paper_ids: QuerySet[Any]) -> None:
+    """Labels that were undone may have hidden from a merge that the two papers were decided differently."""
+    merges = Merge.objects.filter(kept__in=paper_ids, undone_at=None)
+    for pk in list(merges.order_by("pk").values_list("pk", flat=True)):
+        with changing_identities():
+            if step := merges.filter(pk=pk).first():
+                _reopen_dispute(step, topic)
+
+
+def _reopen_dispute(step: Merge, topic: Topic) -> None:
+    absorbed = topic.memberships.filter(paper=step.absorbed_id).first()
+    if absorbed and (kept := absorbed.merged_into):
+        lock_papers([step.kept_id, step.absorbed_id])
+        lock_rows([kept.pk, absorbed.pk])
+        own = kept.decisions.not_undone().exclude(pk__in=step.copied_decisions)
+        if not own.filter(created_at__gt=step.created_at).exists():  # which was decided of the two as one
+            _contest(step, absorbed, kept, own)
+            step.save(update_fields=["copied_decisions", "changes"])
+
+
 def _join_decisions(step: Merge, absorbed: Membership, kept: Membership) -> None:
-    """Within one history a later decision replaces an earlier. Between two it must not, so they make a dispute."""
-    before = [*deciding.in_force(absorbed.decisions.all()), *deciding.in_force(kept.decisions.all())]
+    own = list(kept.decisions.all())
     _copy(step, list(absorbed.decisions.not_undone().order_by("pk")), kept)
+    _contest(step, absorbed, kept, own)
+
+
+def _contest(step: Merge, absorbed: Membership, kept: Membership, own: Iterable[Decision]) -> None:
+    """Within one history a later decision replaces an earlier. Between two it must not, so they make a dispute.
+
+    `own` is the kept paper's history, without what the merge has copied to it.
+    """
+    before = [*deciding.in_force(absorbed.decisions.all()), *deciding.in_force(own)]
     left = {decision.verdict for decision in deciding.in_force(kept.decisions.all())} & set(FIRM)
     overturned = [decision for decision in before if left and decision.verdict in set(FIRM) - left]
     _copy(step, overturned, kept, contests=True)

@@ -85,6 +85,7 @@ def undo_merge(step: Merge, user: Person | None, *, for_good: bool = True) -> No
         if not in_force.filter(pk=step.pk).update(undone_at=timezone.now(), undone_by=user_id):
             raise CannotMerge("This merge has already been undone.")
         _lock([step.kept_id, step.absorbed_id], user)
+        step.refresh_from_db()  # the undoing of an import may have added to it
         revert(step)
         step.absorbed.refresh_from_db()
         step.absorbed.memberships.update(merged_into=None)

@@ -13,6 +13,7 @@ from django.urls import reverse
 from classification.methods.default import terms
 from classification.models import Decision, Topic
 from classification.topics.deciding import decide, undo
+from curation.intake.imports.importing import start_import
 from curation.intake.imports.undoing import undo_import
 from curation.intake.merging.merges import merge, undo_merge
 from curation.intake.models import Import
@@ -151,6 +152,31 @@ def test_an_import_goes_to_the_topics_that_are_open_to_its_maker_and_is_undone_i
     undo_import(Import.objects.get(pk=made["id"]), client.user)
     work()
     assert decisions(topic) == decisions(other) == {}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "TY  - JOUR\nTI  - One\nN1  - ASReview_irrelevant\nER  -",
+        '{"title": "One", "label": 0}',
+        'title,notes\nOne,"RAYYAN-INCLUSION: {""Ann""=>""Excluded""}"',
+    ],
+)
+@pytest.mark.parametrize("preview", [True, False])
+def test_the_decisions_in_a_citation_file_are_for_the_first_topic_alone(work, topic, content, preview):
+    other, file = Topic.objects.create(name="Other"), SimpleUploadedFile("export", content.encode())
+    start_import(topic, None, files=[file], also_to=[other], preview=preview)
+    work()
+    assert (decisions(topic, "title"), decisions(other, "title")) == ({"One": "irrelevant"}, {"One": ""})
+
+
+def test_more_files_go_only_to_topics_that_are_open_to_their_sender(work, topic, client_for):
+    closed = Topic.objects.create(name="Closed")
+    first = start_import(topic, None, also_to=[closed])
+    address = f"/api/topics/{topic.pk}/imports/{first.pk}/files/"
+    client_for("curator").post(address, {"files": SimpleUploadedFile("a.csv", THREE)})
+    work()
+    assert (len(decisions(topic)), decisions(closed)) == (3, {})
 
 
 def test_one_sheet_fills_each_topic_from_its_own_column(db, tmp_path):

@@ -14,6 +14,7 @@ from classification.topics.deciding import decide
 from curation.intake.imports import importing, report
 from curation.intake.imports.importing import Intake, unpack
 from curation.intake.imports.undoing import undo_import
+from curation.intake.merging.merges import merge, undo_merge
 from curation.intake.removing import bring_back, remove_from_topic
 from curation.routing.handling import set_handling
 from documents.models import Paper
@@ -86,6 +87,46 @@ def test_any_imports_and_undos_come_to_the_imports_left_standing(add, work, topi
     for step in filter(None, steps):
         do(*step, fresh)
     assert result(topic) == result(fresh)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_undos_after_a_merge_come_to_the_merge_of_the_imports_left_standing(add, work, topic, admin, seed):
+    """Two imports label each of two papers before they are merged, and one after. They are undone in any order."""
+    chance = random.Random(seed)
+    labelled = [(number, chance.choice(["yes", "no"])) for number in [*chance.sample([0, 0, 1, 1], 4), seed % 2]]
+
+    def play(where, standing):
+        pmids = [f"{where.pk}{number}" for number in range(2)]
+        add(f"pmid,title\n{pmids[0]},Limbs\n{pmids[1]},Limbs".encode(), to=where)
+        imports = {}
+        for step, (number, label) in enumerate(labelled):
+            if step == len(labelled) - 1:
+                merge(*(Paper.objects.get(pmid=pmid).pk for pmid in pmids), admin)
+            if step in standing:
+                imports[step] = add(f"pmid,title,label\n{pmids[number]},Limbs,{label}".encode(), to=where)
+        return imports
+
+    def standing_in(where):
+        return where.current_memberships.values_list("decision", "disputed").get()
+
+    imports = play(topic, range(len(labelled)))
+    for step in chance.sample([4, *chance.sample(range(4), 2)], 3):
+        undo_import(imports.pop(step), admin)
+        work()
+        play(fresh := Topic.objects.create(name=f"Without {step}"), imports)
+        assert standing_in(topic) == standing_in(fresh)
+
+
+def test_an_undo_brings_out_the_dispute_that_its_label_hid_from_a_merge(add, work, topic, admin):
+    add(b"pmid,title,label\n1,Limbs,yes")
+    add(b"pmid,title,label\n2,Limbs,no")
+    hiding = add(b"pmid,title,label\n2,Limbs,yes")
+    step = merge(*Paper.objects.values_list("pk", flat=True), admin)
+    undo_import(hiding, admin)
+    work()
+    assert topic.current_memberships.get().disputed
+    undo_merge(step, admin)
+    assert decisions(topic) == {"1": "relevant", "2": "irrelevant"}
 
 
 def test_undoing_january_leaves_the_labels_of_februarys_cumulative_sheet(add, work, topic, admin):
