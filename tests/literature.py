@@ -64,8 +64,8 @@ class Literature:
             wanted = query["id"].split(",")
             records = "".join(article.xml() for article in self.articles if article.pmid in wanted)
             return 200, f"<PubmedArticleSet>{records}</PubmedArticleSet>"
-        window = re.fullmatch(r'\((.*)\) AND \("(.*)"\[crdt\] : "(.*)"\[crdt\]\)', query["term"], re.DOTALL)
-        term, first, last = window.groups() if window else (query["term"], "0", "9")
+        term, window = query["term"], query.get("datetype") == "crdt"
+        first, last = (query["mindate"], query["maxdate"]) if window else ("0", "9")
         dois, words = re.findall(r'"(.*?)"\[aid\]', term), re.findall(r"(\w+)\[ti\]", term)
 
         def matches(article):

@@ -59,7 +59,8 @@ def search_entered(service: Service, term: str, first: date, last: date) -> Sear
 
     By the create date: the entry date of a record that comes over a year late is set back to its publication.
     """
-    hits = search(service, f'({term}) AND ("{first:%Y/%m/%d}"[crdt] : "{last:%Y/%m/%d}"[crdt])', retmax=REACHABLE_HITS)
+    days = {"mindate": f"{first:%Y/%m/%d}", "maxdate": f"{last:%Y/%m/%d}"}
+    hits = search(service, term, datetype="crdt", **days, retmax=REACHABLE_HITS)
     hits.translation = OUR_DATES.sub("", hits.translation)
     if hits.count > MAX_HITS:
         raise BadQuery(f"The query finds {hits.count:,} papers, and the limit is {MAX_HITS:,}. Narrow it or its dates.")

@@ -88,7 +88,7 @@ def test_the_dates_are_those_of_creation_and_bind_the_whole_query(query, run_if_
     run_if_due(term="mouse OR rat", searched_until=days_ago(10))
     ((_, asked),) = literature.requests
     first, last = (f"{days_ago(days):%Y/%m/%d}" for days in (100, -1))
-    assert asked["term"] == f'(mouse OR rat) AND ("{first}"[crdt] : "{last}"[crdt])' and "datetype" not in asked
+    assert [asked[name] for name in ("term", "datetype", "mindate", "maxdate")] == ["mouse OR rat", "crdt", first, last]
 
 
 def test_a_window_with_too_many_hits_is_split_without_losing_a_day(topic, run_if_due, literature, monkeypatch):
