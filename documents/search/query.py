@@ -48,6 +48,7 @@ TOKEN = re.compile(
     | \S""",
     re.VERBOSE,
 )
+DASH = re.compile(r"(?<!\S)-(?!\S)")  # between spaces, as in a pasted title, it excludes nothing
 TYPED_SUPERSCRIPT = re.compile(
     r"<sup>(.*?)</sup>|<([^<>\s]+)>|\^(?!\{)([^\s^]+)\^?|([ʰ-ʸˡ-ˣᴬ-ᵡᶛ-ᶿ][ʰ-ʸˡ-ˣᴬ-ᵡᶛ-ᶿ¹²³⁰-ⁿ]*)", re.IGNORECASE
 )
@@ -88,7 +89,7 @@ Query = Term | Not | AllOf | AnyOf
 
 def parse(text: str, tag: str = "") -> Query:
     """`tag` holds the terms that have none of their own to a part. Raises UnreadableQuery."""
-    tokens = deque(token for token in TOKEN.findall(text) if token in '()-"“”*' or words_in(token))
+    tokens = deque(token for token in TOKEN.findall(DASH.sub(" ", text)) if token in '()-"“”*' or words_in(token))
     if not any(map(words_in, tokens)):
         raise UnreadableQuery("There is no word to search for.")
     query = _expression(tokens, depth=0)
@@ -225,6 +226,8 @@ def _tagged(words: list[str], parts: tuple[str, ...]) -> Query:
 def _term(typed: str) -> Query:
     text = TYPED_SUPERSCRIPT.sub(lambda found: f"^{{{folded(found[found.lastindex or 0])}}}", typed)
     is_prefix, words = text.rstrip('"“”').endswith("*"), words_in(text)
+    if not words:
+        raise UnreadableQuery(f"“{typed}” has no word to search for.")
     if re.search(r"\*\w", text) and not re.search(r"\w\*\d", text):  # but HLA-B*27 is a name
         raise UnreadableQuery("A star stands for the end of a word, as in embry*, and cannot open or part one.")
     if is_prefix and len(folded("".join(words))) < SHORTEST_PREFIX:

@@ -175,3 +175,12 @@ def test_what_was_found_is_marked(text, marked):
 @pytest.mark.parametrize("word", ["dying", "flies", "skies", "ability", "hoping"])
 def test_a_word_whose_stem_is_spelled_otherwise_is_marked(word):
     assert Finder(parse(word)).marked(f"The {word}", "abstract") == f"The <mark>{word}</mark>"
+
+
+def test_a_dash_between_spaces_excludes_nothing():
+    assert parse("limb buds - a review") == parse("limb buds a review") != parse("limb buds -a review")
+
+
+def test_markup_alone_is_no_word():
+    with pytest.raises(UnreadableQuery, match="no word"):
+        parse("limb <sup></sup>")
