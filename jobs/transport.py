@@ -4,12 +4,19 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
+from filelock import FileLock
 from kombu.transport import sqlalchemy
+from sqlalchemy import make_url
 from sqlalchemy.exc import IntegrityError
 
 
 class Channel(sqlalchemy.Channel):
     last_found_empty = 0
+
+    def _open(self) -> Any:
+        """Kombu looks for its tables and then creates them, which two processes must not do at once."""
+        with FileLock(f"{make_url(self.connection.client.hostname).database}.lock"):
+            return super()._open()
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Asking the database takes its write lock and a millisecond; a look at the file's date takes neither."""

@@ -1,11 +1,15 @@
 import time
+from contextlib import nullcontext
 from queue import Empty
+from threading import Thread
+from unittest.mock import patch
 
 import pytest
 from kombu import Connection
+from kombu.transport import sqlalchemy
 from sqlalchemy import event
 
-from jobs.transport import Transport
+from jobs.transport import Channel, Transport
 
 
 @pytest.fixture
@@ -36,3 +40,23 @@ def test_two_processes_may_create_a_queue_at_once(channels):
     worker, scheduler = channels
     event.listen(worker.session, "before_flush", lambda *_: scheduler._put("pdf", {"body": "wake up"}), once=True)
     assert worker._get("pdf") == {"body": "wake up"}
+
+
+def test_two_processes_may_create_the_tables_at_once(tmp_path):
+    url = f"sqlite:///{tmp_path / 'broker'}"
+
+    class Elsewhere(Channel):
+        _engines = {}
+
+    def start_the_other(*_, **__):
+        """Just after the first has found the tables missing. It is given time to finish, unless it has to wait."""
+        other.start()
+        other.join(0.5)
+
+    with Connection(url, transport=Transport) as connection, patch.object(sqlalchemy, "_MUTEX", nullcontext()):
+        first, second = connection.channel(), Elsewhere(connection.transport)
+        other = Thread(target=lambda: second.session)
+        event.listen(first.queue_cls.__table__, "before_create", start_the_other, once=True)
+        first._put("pdf", {"body": "wake up"})
+        other.join()
+        assert second._get("pdf") == {"body": "wake up"}
