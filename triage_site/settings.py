@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/settings.md lists them."""
 
+import logging
 import os
 import secrets
 from datetime import timedelta
@@ -7,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import dj_database_url
 from filelock import FileLock
@@ -117,6 +119,10 @@ TEMPLATES = [
     }
 ]
 TIME_ZONE = env("FIGTRIAGE_TIME_ZONE") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (LookupError, ValueError, OSError):
+    raise SystemExit(f"FIGTRIAGE_TIME_ZONE must look like Europe/London, not {TIME_ZONE}") from None
 WORD_VECTORS = env("FIGTRIAGE_WORD_VECTORS", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -245,11 +251,14 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
+LOG_LEVEL = (env("FIGTRIAGE_LOG_LEVEL") or "WARNING").upper()
+if LOG_LEVEL not in logging.getLevelNamesMapping():
+    raise SystemExit(f"FIGTRIAGE_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {LOG_LEVEL}")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": (env("FIGTRIAGE_LOG_LEVEL") or "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {"celery": {"level": "WARNING"}},  # its messages say only that a worker was woken
 }

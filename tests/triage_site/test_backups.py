@@ -23,6 +23,7 @@ from triage_site.backups import writing
 from triage_site.backups.files import files_in_storage
 from triage_site.backups.restoring import delete_files, empty_tables
 from triage_site.backups.tables import tables
+from triage_site.backups.writing import copy_file
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -195,3 +196,11 @@ def test_verify_names_missing_damaged_and_orphaned_files(papers, settings):
         f"damaged: {figure.file.content} (paper file {figure.file_id})",
         f"orphaned: {orphan}",
     }
+
+
+def test_a_file_past_the_limit_of_a_plain_zip_is_backed_up(db, tmp_path, monkeypatch):
+    """An uploaded zip of up to 4 GB is a stored file until it is unpacked."""
+    monkeypatch.setattr("zipfile.ZIP64_LIMIT", 100)
+    with ZipFile(tmp_path / "backup.zip", "w") as archive:
+        assert copy_file(store(b"x" * 200, ".zip"), archive) is None
+        assert archive.filelist[0].file_size == 200

@@ -1,5 +1,7 @@
 import re
+import runpy
 
+import pytest
 from django.conf import settings
 
 
@@ -11,3 +13,10 @@ def test_the_manual_lists_every_setting():
     ]
     manual = (settings.SOURCE / "docs" / "settings.md").read_text()
     assert set(re.findall(r"^\| `(FIGTRIAGE_\w+|DATABASE_URL|REDIS_URL)`", manual, re.MULTILINE)) == set(names)
+
+
+@pytest.mark.parametrize(("name", "value"), [("FIGTRIAGE_TIME_ZONE", "CEST"), ("FIGTRIAGE_LOG_LEVEL", "verbose")])
+def test_a_mistyped_setting_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SystemExit, match=name):
+        runpy.run_path(str(settings.PACKAGE / "settings.py"))

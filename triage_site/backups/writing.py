@@ -53,7 +53,7 @@ def copy_file(name: str, archive: ZipFile) -> Fault | None:
         file = default_storage.open(name)
     except FileNotFoundError:
         return Fault.MISSING
-    with file, archive.open(member, "w") as copy:
+    with file, archive.open(member, "w", force_zip64=True) as copy:
         copy.writelines(file.chunks())
         return None if is_intact(name, file) else Fault.DAMAGED
 

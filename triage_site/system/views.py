@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required, permission_required
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db import Error
@@ -22,12 +22,11 @@ from documents.fetching.tasks import start_lookups
 from jobs.models import SCHEDULER, Job, Queue, Worker
 from jobs.registry import job_types
 from jobs.running import cancel, retry
+from triage_site.accounts.views import admins_only
 
 JOBS_A_PAGE = 25
 REASONS_SHOWN = 10  # an outage gives one or two
 LISTED_STATES = [Job.State.FAILED, Job.State.RUNNING, Job.State.WAITING, Job.State.CANCELLED]
-
-admins_only = permission_required("role.admin", raise_exception=True)
 
 
 class JobsForm(forms.Form):
