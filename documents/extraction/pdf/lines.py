@@ -9,6 +9,7 @@ from typing import Any
 import pymupdf
 
 from documents.extraction.pdf.geometry import Box
+from documents.extraction.pdf.symbols import true_signs
 from documents.extraction.superscripts import raised
 
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
@@ -70,6 +71,9 @@ def _line(line: dict[str, Any]) -> Line | None:
     inked = [span for span in spans if span["text"].strip()]
     if not inked:
         return None
+    for span in inked:
+        if signs := true_signs(span["font"]):
+            span["text"] = span["text"].translate(signs)
     first, main = inked[0], _main_span(inked)
     (x, y), size = main["origin"], main["size"]
     if (turn := _turn(line["dir"])) == 0:  # fonts declare all sorts of heights, and one symbol can triple a line's
