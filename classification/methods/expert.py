@@ -82,7 +82,7 @@ class Expert(BaseEstimator):
         if not self.rarer_class_:
             raise TrainingError(
                 f"This method needs {self.reader.needs()} for relevant and irrelevant papers alike. "
-                f"{taught.sum()} relevant and {len(taught) - taught.sum()} irrelevant papers have them."
+                f"Only {taught.sum()} relevant and {len(taught) - taught.sum()} irrelevant training papers have them."
             )
         rest = np.setdiff1d(np.arange(len(papers)), chosen)
         others = [papers[i] for i in rest]

@@ -20,6 +20,7 @@ from classification.methods.evaluation.significance import compare
 from classification.methods.evidence import ABSTRACT, CAPTIONS
 from classification.methods.track_record import TrackRecord
 from classification.models import Report, Topic
+from classification.ranking.second_guessing import unseen_scores
 from documents.models import Figure
 from jobs.registry import report_progress
 
@@ -97,12 +98,14 @@ def _prevalence(report: Report, examples: Examples, weights: np.ndarray) -> tupl
 def _in_use(
     topic: Topic, assessed: list[tuple[Recipe, Assessment]], examples: Examples, prevalence: float, weights: np.ndarray
 ) -> dict[str, Any] | None:
-    """The very cut-off that sorts the topic's papers now, laid on its method's held-out scores."""
+    """The very cut-off that sorts the topic's papers now, laid on the held-out scores that Disagreements goes by."""
     model = topic.model
     found = next((found for recipe, found in assessed if model and recipe == model.recipe), None)
     if not model or not found or (own_cutoff := model.own_score(model.cutoff)) is None:
         return None
-    point = curves.at_threshold(examples.labels, found["scores"], own_cutoff, prevalence, weights)
+    unseen = unseen_scores(model)
+    scores = [unseen.get(pk, in_report) for pk, in_report in zip(examples.paper_ids, found["scores"], strict=True)]
+    point = curves.at_threshold(examples.labels, scores, own_cutoff, prevalence, weights)
     return {"model": str(model), "cutoff": model.cutoff, "provisional": model.cutoff_is_provisional, **point}
 
 
