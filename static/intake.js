@@ -8,6 +8,7 @@ const CLUTTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$)/i;
 const form = document.getElementById("add");
 const panel = document.getElementById("uploads");
 const waiting = [];
+const seenPreviews = new Set();
 let sending = 0;
 let latest = null; // the import whose report is shown
 let refreshTimer = null;
@@ -114,6 +115,14 @@ function addDropped(event) {
   const found = items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [item.getAsFile()]));
   Promise.all(found).then((lists) => add(lists.flat()), (error) => showError(`Nothing was uploaded. ${error.message}`));
 }
+
+// A sheet waits for an answer, which must not go unseen below the form.
+document.addEventListener("htmx:afterSettle", () => {
+  const preview = document.querySelector("[id^=preview-]");
+  if (!preview || seenPreviews.has(preview.id)) return;
+  seenPreviews.add(preview.id);
+  preview.scrollIntoView({ block: "nearest" });
+});
 
 // Only the chosen column's words need a meaning, and a hidden field cannot be required.
 document.addEventListener("click", ({ target }) => {

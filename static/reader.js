@@ -49,6 +49,7 @@ async function open(button) {
   address = button.closest(".paper").querySelector("[data-text]").dataset.text;
   text.replaceChildren();
   reader.showModal();
+  box.select();
   if (!button.dataset.reads) return search();
   await load();
   goTo(text.querySelector(`[data-paragraph="${button.dataset.reads}"]`));

@@ -56,12 +56,14 @@ def yield_by_band(topic: Topic) -> list[dict[str, Any]]:
     ]
 
 
-def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any]]:
+def savings(topic: Topic, now: datetime) -> tuple[Tally, dict[str, Any] | None]:
     """The whole tally, and its chart. One period's audit is too small to tell much, so recall is that up to its end."""
     first = topic.current_memberships.aggregate(at=Min("added_at"))["at"] or now
     ends = [end for end in period_ends(now, WEEK if first > now - PERIODS_SHOWN * WEEK else MONTH) if end >= first]
     periods = tallies([topic], [None, *ends[:-1], None])[topic.pk]
     so_far, days = list(accumulate(periods)), [day_of(end) for end in ends]
+    if len(periods) < 2 or not (so_far[-1].saved or so_far[-1].draws):
+        return so_far[-1], None
     estimates = [counted.estimate for counted in so_far]
 
     def line(end: str, **look: Any) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import os
 import sys
 from typing import Any
 
@@ -18,4 +19,8 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         topic = topic_named(options["topic"])
-        sys.stdout.buffer.writelines(FORMATS[options["format"]].export(topic, seen_by(topic)))
+        try:
+            sys.stdout.buffer.writelines(FORMATS[options["format"]].export(topic, seen_by(topic)))
+            sys.stdout.flush()
+        except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
