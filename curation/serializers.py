@@ -61,7 +61,7 @@ def _subject(name: str) -> serializers.ListField:
 
 class RankedPaperSerializer(serializers.ModelSerializer):
     id = serializers.IntegerField(source="paper_id", help_text="The paper's id, the same in every topic")
-    score = serializers.FloatField(allow_null=True)
+    score = serializers.FloatField(allow_null=True, help_text="Only an order until both kinds of paper are decided")
     model = serializers.IntegerField(source="prediction.model_id", allow_null=True, help_text="What gave the score")
     decision = serializers.CharField(source="verdict", help_text="relevant, irrelevant, maybe or empty")
     pmid = serializers.CharField(source="paper.pmid", allow_null=True)

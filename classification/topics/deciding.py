@@ -55,7 +55,7 @@ def decide(
                 Decision(
                     membership_id=seen.pk,
                     verdict=wanted[seen.pk],
-                    score=seen.score,
+                    score=None if seen.model and seen.model.is_likeness else seen.score,
                     own_score=seen.model.own_score(seen.score) if seen.model else None,
                     cutoff=cutoff,
                     model_name=str(seen.model or ""),

@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from classification.lifecycle.refitting import ask_for_refit, refit
 from classification.models import Prediction, Topic
@@ -190,3 +191,15 @@ def test_curators_are_told_when_scoring_has_stopped_and_old_scores_meet_no_new_c
     assert notices() == [True] * 3 and 'class="cutoff"' not in curator.get(queue).text
     cancel(Job.objects.all())
     assert notices() == [True] * 3
+
+
+def test_likeness_is_neither_shown_nor_recorded_as_a_score(topic, client_for, person):
+    disputed, undecided = add_papers(topic, 1, True) + add_papers(topic, 1, False)
+    settle(topic)
+    for name, verdict in (("ann", "relevant"), ("bo", "irrelevant")):
+        decide(topic, {disputed.pk: verdict}, person("curator", name).pk)
+    assert [decision.score for decision in disputed.decisions.all()] == [None, None]
+    admin = client_for("admin")
+    for page, paper in (("disagreements", disputed), ("intake:needs-pdf", undecided)):
+        shown = admin.get(reverse(page, args=[topic.pk])).text
+        assert paper.paper.title in shown and f">{score_of(paper):.2f}<" not in shown
