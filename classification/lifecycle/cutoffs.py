@@ -11,28 +11,29 @@ from classification.models import FIRM, Decision, Origin, Pile, Topic, TrainedMo
 
 if TYPE_CHECKING:
     from classification.methods.track_record import TrackRecord
+    from classification.methods.training import Trained
 
 CUTOFF_FIELDS = ("cutoff", "cutoff_is_provisional", "target_recall", "sampled_relevant", "sampled_relevant_needed")
 
 
-def calibrate(model: TrainedModel, record: "TrackRecord") -> None:
+def calibrate(model: TrainedModel, trained: "Trained", record: "TrackRecord") -> None:
     """For a model that has scored nothing yet."""
-    model.calibration = list(record.calibration)
-    _set_cutoff(model, record)
+    model.calibration = list(trained.calibration)
+    _set_cutoff(model, trained.cutoff, record)
 
 
 def refresh_cutoff(model: TrainedModel, unseen: Mapping[int, float]) -> None:
     """The cut-off follows the target and the audit even while the model is pinned, or an old one is back in use."""
-    _set_cutoff(model, record_so_far(model, unseen))
+    record = record_so_far(model, unseen)
+    _set_cutoff(model, record.cutoff(model.topic.target_recall), record)
     TrainedModel.objects.filter(pk=model.pk).update(**{name: getattr(model, name) for name in CUTOFF_FIELDS})
 
 
-def _set_cutoff(model: TrainedModel, record: "TrackRecord") -> None:
+def _set_cutoff(model: TrainedModel, own_cutoff: float, record: "TrackRecord") -> None:
     from classification.methods.track_record import NEEDED_OF_EACH_KIND
 
     model.target_recall = model.topic.target_recall
-    own = record.cutoff(model.target_recall)
-    model.cutoff = own and float(model.shown(own))
+    model.cutoff = float(model.shown(own_cutoff)) if own_cutoff else 0.0
     model.cutoff_is_provisional = not record.is_backed
     model.sampled_relevant, model.sampled_relevant_needed = record.backing[0], NEEDED_OF_EACH_KIND
 

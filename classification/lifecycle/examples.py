@@ -1,22 +1,30 @@
 """Papers and decisions as the methods take them."""
 
+import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
+from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.errors import TrainingError
 from classification.methods.evidence import Evidence
 from classification.models import FIRM, Topic, Verdict
 from classification.ranking.papers import evidence_for, evidence_for_any_method
+from documents.models import Paper
 
 Decided = tuple[int, str, str]  # a paper's id, its decision and how it came up
+
+FEW_DECISIONS = 1000  # until there are this many, a model owes much to the undecided papers
+GROWTH = 1.25  # so it is fitted again each time that the topic has grown this much
 
 
 @dataclass(frozen=True)
 class Examples:
     """Decided papers that have something to learn from."""
 
+    topic: Topic
     decisions: list[Decided]
     papers: list[Evidence]
 
@@ -37,8 +45,18 @@ class Examples:
         return len(set(self.labels)) == 2
 
     @cached_property
-    def checksums(self) -> list[int]:
-        return [crc32(paper.derived.get(Evidence.TERMS) or repr(paper).encode()) for paper in self.papers]
+    def fingerprint(self) -> str:
+        """Of all that a model would learn from."""
+        checksums = [crc32(paper.derived.get(Evidence.TERMS) or repr(paper).encode()) for paper in self.papers]
+        growth = int(math.log(1 + self._papers_leaned_on(), GROWTH))
+        learned = self.topic.description, growth, self.decisions, checksums
+        return hashlib.sha256(repr(learned).encode()).hexdigest()
+
+    def _papers_leaned_on(self) -> int:
+        ready = self.topic.current_memberships.filter(paper__state=Paper.State.READY)
+        if not self.has_both_kinds:  # however many the relevant papers, only the others show what sets them apart
+            return ready.filter(decision="").count()
+        return ready.count() if len(self.papers) < FEW_DECISIONS else 0
 
 
 def firm_decisions(topic: Topic, verdicts: Sequence[str] = FIRM) -> list[Decided]:
@@ -62,9 +80,14 @@ def require_both_kinds(topic: Topic) -> None:
         )
 
 
-def examples_from(decisions: Sequence[Decided], method: str = "") -> Examples:
+def examples_from(topic: Topic, decisions: Sequence[Decided], method: str = "") -> Examples:
     """With a `method`, they serve only that one, and are quicker to read."""
     paper_ids = [paper_id for paper_id, _, _ in decisions]
     evidence = evidence_for(method, paper_ids) if method else evidence_for_any_method(paper_ids)
     readable = [decided for decided in decisions if decided[0] in evidence]
-    return Examples(readable, [evidence[paper_id] for paper_id, _, _ in readable])
+    return Examples(topic, readable, [evidence[paper_id] for paper_id, _, _ in readable])
+
+
+def relevant_examples(topic: Topic) -> Examples:
+    """What likeness is to."""
+    return examples_from(topic, firm_decisions(topic, [Verdict.RELEVANT]), DEFAULT_METHOD)

@@ -1,6 +1,5 @@
 """Fitting a recipe to a topic's decisions, and recording what went into the model."""
 
-import hashlib
 import math
 import random
 import time
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 
 PAPERS_TRIED = 200  # enough to warn that a method cannot read much of a topic, or to name the panel models
 UNDECIDED_SAMPLE = 2000  # papers: enough to know how common a word is, and to find some that are like the description
-FEW_DECISIONS = 1000  # until there are this many, a model owes much to the undecided papers
-GROWTH = 1.25  # so it is fitted again each time that the topic has grown this much
 
 
 def fit(model: TrainedModel, examples: Examples) -> None:
@@ -35,7 +32,7 @@ def fit(model: TrainedModel, examples: Examples) -> None:
 
     started, topic = time.monotonic(), model.topic
     undecided, came_up = _undecided(topic, model.method), track_record(topic, model.method, examples.decisions)
-    model.fingerprint = fingerprint(topic, examples)
+    model.fingerprint = examples.fingerprint
     trained = train(
         model.method,
         examples.papers,
@@ -51,23 +48,12 @@ def fit(model: TrainedModel, examples: Examples) -> None:
     model.content = model_files.save(trained)
     model.state, model.problem = TrainedModel.State.READY, ""
     if not trained.is_only_an_order:
-        calibrate(model, came_up.with_unseen(trained.out_of_fold))
+        calibrate(model, trained, came_up.with_unseen(trained.out_of_fold))
     model.relevant, model.irrelevant = examples.labels.count(1), examples.labels.count(0)
     model.sources, model.metrics, model.versions = trained.sources, trained.metrics, trained.versions
     model.unscored_share = _unscored_share(trained, undecided)
     model.panel_models = _panel_models(topic) if FIGURES in trained.sources else []
     model.seconds = time.monotonic() - started
-
-
-def fingerprint(topic: Topic, examples: Examples) -> str:
-    """Of all that a model would learn from."""
-    papers = (
-        topic.current_memberships.filter(paper__state=Paper.State.READY).count()
-        if len(examples.papers) < FEW_DECISIONS
-        else 0
-    )
-    learned = topic.description, int(math.log(1 + papers, GROWTH)), examples.decisions, examples.checksums
-    return hashlib.sha256(repr(learned).encode()).hexdigest()
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ def promote(model: TrainedModel) -> None:
         raise Refused("Only a trained model that is ready can be promoted.")
     if replaced := learned_model(topic):
         topic.trained_models.filter(pk=replaced.pk).update(retired_at=timezone.now())
-    topic.trained_models.filter(pk=model.pk).update(retired_at=None)
+    topic.trained_models.filter(pk=model.pk).update(retired_at=None, problem="")
     put_in_use(topic, model)
 
 

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classification.lifecycle import model_files
-from classification.lifecycle.examples import Examples, examples_from, firm_decisions
-from classification.lifecycle.fitting import FEW_DECISIONS, fingerprint, fit, record
+from classification.lifecycle.examples import FEW_DECISIONS, Examples, examples_from, firm_decisions, relevant_examples
+from classification.lifecycle.fitting import fit, record
 from classification.lifecycle.recipe import Recipe
 from classification.methods.catalog import DEFAULT_METHOD
 from classification.methods.errors import TrainingError
-from classification.models import Membership, Topic, TrainedModel, Verdict
+from classification.models import Membership, Topic, TrainedModel
 from classification.ranking.scoring import ask_for_scores, locked_topic, topic_name
 from jobs.models import JobQuerySet, Priority, Queue
 from jobs.registry import job
@@ -22,6 +22,7 @@ from jobs.registry import job
 QUICK_SECONDS = 6
 SMALL_TOPIC = 5000  # papers; in a larger one, the first fit may be a long one, and other methods score slowly
 REST = 3  # times the seconds beyond that: large topics leave a worker free three quarters of the time
+FAILED = "The last refit failed."
 
 
 def ask_for_refit(topic_id: int, delay: timedelta = timedelta()) -> None:
@@ -70,7 +71,14 @@ def flag_broken(model: TrainedModel, problem: str) -> None:
 
 def note_failure(message: str, topic_id: int) -> None:
     in_use = TrainedModel.objects.filter(pk__in=Topic.objects.filter(pk=topic_id).values("model"))
-    in_use.update(problem=f"The last refit failed. {message}")
+    in_use.update(problem=f"{FAILED} {message}")
+
+
+def has_failed_to_refit(topic: Topic) -> bool:
+    """A pinned model that still loads needs no refit."""
+    if topic.model is None or (topic.pinned and topic.model.state == TrainedModel.State.READY):
+        return False
+    return topic.model.problem.startswith(FAILED)
 
 
 @job(Queue.RANKING, on_failure=note_failure, subject=topic_name)
@@ -92,7 +100,7 @@ def refit(topic_id: int) -> None:
     # A pinned model is rebuilt from the decisions that it had.
     decisions = current.training_papers.decisions if current and topic.pinned else firm_decisions(topic)
     recipe = current.recipe if current else Recipe.of()
-    examples = examples_from(decisions, recipe.method)
+    examples = examples_from(topic, decisions, recipe.method)
     if not examples.has_both_kinds:
         rank_by_likeness(topic)
     elif not _has_learned(topic, examples):
@@ -100,11 +108,14 @@ def refit(topic_id: int) -> None:
             _replace(topic, _fitted(topic, recipe, examples), examples)
         except TrainingError as error:
             note_failure(str(error), topic_id)
+            return
+    if has_failed_to_refit(topic):  # but is in step again, as after an undo
+        topic.trained_models.filter(pk=topic.model_id, state=TrainedModel.State.READY).update(problem="")
 
 
 def rank_by_likeness(topic: Topic) -> None:
     """To the description and the relevant papers. With neither, the topic is not ranked."""
-    examples = examples_from(firm_decisions(topic, [Verdict.RELEVANT]), DEFAULT_METHOD)
+    examples = relevant_examples(topic)
     model = None
     if examples.papers or topic.description.strip():
         if _has_learned(topic, examples):
@@ -122,7 +133,7 @@ def learned_model(topic: Topic) -> TrainedModel | None:
 
 def _has_learned(topic: Topic, examples: Examples) -> bool:
     model = topic.model
-    return bool(model and model.state == TrainedModel.State.READY and model.fingerprint == fingerprint(topic, examples))
+    return bool(model and model.state == TrainedModel.State.READY and model.fingerprint == examples.fingerprint)
 
 
 def _fitted(topic: Topic, recipe: Recipe, examples: Examples) -> TrainedModel:

@@ -8,15 +8,16 @@ from classification.lifecycle.examples import (
     count_decisions,
     examples_from,
     firm_decisions,
+    relevant_examples,
     require_both_kinds,
 )
 from classification.lifecycle.fitting import fit, record
 from classification.lifecycle.promoting import Refused, promote, put_in_use
 from classification.lifecycle.recipe import Recipe
-from classification.lifecycle.refitting import ask_for_refit, learned_model
+from classification.lifecycle.refitting import ask_for_refit, learned_model, rank_by_likeness
 from classification.methods.catalog import DEFAULT_METHOD, METHODS
 from classification.methods.errors import TrainingError
-from classification.models import Report, Topic, TrainedModel, Verdict
+from classification.models import Report, Topic, TrainedModel
 from classification.ranking.scoring import locked_topic
 from classification.reports.running import make_report, request_report
 from jobs.models import Priority, Queue
@@ -77,9 +78,12 @@ def train_model(model_id: int) -> None:
     if not unfinished.update(state=TrainedModel.State.TRAINING, problem=""):
         return
     model = unfinished.get()
-    examples = examples_from(firm_decisions(model.topic), model.method)
+    examples = examples_from(model.topic, firm_decisions(model.topic), model.method)
     if model.method == DEFAULT_METHOD and not examples.has_both_kinds:
-        examples = examples_from(firm_decisions(model.topic, [Verdict.RELEVANT]), model.method)
+        if learned_model(model.topic) and not model.topic.pinned:
+            rank_by_likeness(model.topic)  # as its next refit would, for which a command has no server
+            model.topic.refresh_from_db()
+        examples = relevant_examples(model.topic)
     if not examples.has_both_kinds and learned_model(model.topic):
         raise JobFailed("To replace the model in use takes a relevant and an irrelevant paper that can be read.")
     try:
@@ -102,9 +106,8 @@ def _finish(topic: Topic, model: TrainedModel, examples: Examples) -> None:
     # Every model has its out-of-fold figures. The charts take several times longer, and the command line shows none.
     if rivals or model.requested_by_id:
         _ask_for_report(model, [*rivals, model.recipe])
-    if not (
-        rivals or topic.pinned or (current and model.is_likeness)
-    ):  # the topic would fit this recipe in any case, or has no model yet
+    is_a_step_back = current is not None and model.is_likeness
+    if not (rivals or topic.pinned or is_a_step_back):  # the topic would fit this recipe anyway, or has no model yet
         put_in_use(topic, model)
         ask_for_refit(topic.pk)  # for any decision that came in meanwhile
     elif model.promote_when_ready and not model.is_likeness:

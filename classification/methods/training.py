@@ -36,6 +36,7 @@ class Trained:
     cutoff: float  # a paper is above the cut-off if its score is at least this
     metrics: dict[str, float]  # of the out-of-fold scores; empty while a class has one paper
     versions: dict[str, str]
+    calibration: tuple[float, ...] = ()  # from its own scores to those shown; older files lack it
 
     @property
     def is_only_an_order(self) -> bool:
@@ -98,6 +99,7 @@ def train(
         cutoff=cutoff,
         metrics=measure(labels, record.unseen, cutoff, record.chance),
         versions=versions_for(method),
+        calibration=tuple(record.calibration),
     )
 
 

@@ -33,7 +33,7 @@ PAPERS_SEARCHED_FOR_EXAMPLES = 50
 
 def measure(report: Report) -> dict[str, Any]:
     topic = report.topic
-    examples = examples_from(firm_decisions(topic))
+    examples = examples_from(topic, firm_decisions(topic))
     folds = make_folds(report.protocol, examples.papers, examples.labels, report.folds, report.rounds)
     records = {recipe.method: track_record(topic, recipe.method, examples.decisions) for recipe in report.recipes}
     weights = 1 / records[report.recipes[0].method].chance
@@ -41,7 +41,7 @@ def measure(report: Report) -> dict[str, Any]:
     assessed, refused = [], []
     for recipe in report.recipes:
         try:
-            assessed.append((recipe, _assess(recipe, examples, folds, records[recipe.method], topic.target_recall)))
+            assessed.append((recipe, _assess(recipe, examples, folds, records[recipe.method])))
         except TrainingError as error:
             refused.append({"title": recipe.title, "problem": str(error)})
     if not assessed:
@@ -68,18 +68,17 @@ def measure(report: Report) -> dict[str, Any]:
     }
 
 
-def _assess(
-    recipe: Recipe, examples: Examples, folds: list[Fold], record: TrackRecord, target_recall: float
-) -> Assessment:
+def _assess(recipe: Recipe, examples: Examples, folds: list[Fold], record: TrackRecord) -> Assessment:
     return assess(
         recipe.method,
         examples.papers,
         examples.labels,
         folds,
         record,
-        target_recall,
+        examples.topic.target_recall,
         recipe.all_options,
         progress=lambda _share, step: report_progress(f"{recipe.title}: {step}"),
+        description=examples.topic.description,
     )
 
 

@@ -10,12 +10,13 @@ from classification.methods.calibration import log_odds
 AUDIT_SHARE = 0.05  # costs about that share of the reading saved, and meets one missed paper in twenty
 # In log-odds. Each refit moves scores and the cut-off a little, and the list to read must not follow every step.
 MARGIN = 0.5
+ROUNDING = 1e-5  # in log-odds: papers that a model cannot tell from the one at the cut-off differ from it by less
 
 
 def are_low(scores: np.ndarray, cutoff: float, was_low: np.ndarray, is_new: np.ndarray) -> np.ndarray:
     """A paper keeps its side until it is well across the cut-off. One without a score is never low."""
     leeway = np.where(is_new, 0, np.where(was_low, MARGIN, -MARGIN))
-    return (cutoff > 0) & (log_odds(scores) < log_odds(cutoff) + leeway)
+    return (cutoff > 0) & (log_odds(scores) < log_odds(cutoff) + leeway - ROUNDING)
 
 
 def are_drawn(topic_key: object, paper_keys: Iterable[int]) -> np.ndarray:

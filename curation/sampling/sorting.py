@@ -90,7 +90,8 @@ def _sort_by_the_stop(current: Round) -> None:
         current.stops.delete()
     elif not current.stops.exists():
         stop_reading(current)
-    last = topic.stops.order_by("created_at").last()
+    # Likeness is only an order, which the score at an earlier round's stop says nothing against.
+    last = (current.stops if topic.cutoff is None else topic.stops).order_by("created_at").last()
     cutoff = max(last.top_score, topic.cutoff or 0) if last else 0  # without a stop, nothing may stay unread
     _sort_by(topic, cutoff, topic.current_memberships.filter(SCORES_LOW))
 

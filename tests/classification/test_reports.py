@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from classification.lifecycle.recipe import Recipe
-from classification.models import Origin
+from classification.models import Origin, Topic
 from classification.reports.measuring import measure
 from classification.reports.running import request_report
 from classification.reports.tables import TABLES
@@ -157,3 +157,10 @@ def test_text_that_a_spreadsheet_would_run_gets_an_apostrophe(text):
 @pytest.mark.parametrize("value", ["Shh-/- mice", "", -1.5, None])
 def test_other_cells_are_left_alone(value):
     assert safe_cell(value) == value
+
+
+def test_a_report_tests_the_default_method_with_the_description_that_it_ranks_by(topic):
+    add_decided(topic, 2, 2)
+    described = reported(topic, "default").results["methods"][0]["curve"]
+    Topic.objects.update(description="")
+    assert reported(topic, "default").results["methods"][0]["curve"] != described

@@ -55,7 +55,7 @@ class Command(DatabaseCommand):
         self.say(step)
         with heartbeat(lambda: self.say(f"  {progress_of(jobs)}")):
             work_until(lambda: not jobs.unfinished().exists(), [job_type.queue])
-        if (last := jobs.latest("pk")).state != Job.State.DONE:
+        if (last := jobs.latest("pk")).state in (Job.State.FAILED, Job.State.CANCELLED):
             raise CommandError(last.error)
 
     def describe(self, model: TrainedModel) -> None:

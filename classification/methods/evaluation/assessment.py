@@ -39,6 +39,7 @@ def assess(
     target_recall: float = DEFAULT_TARGET_RECALL,
     options: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
+    description: str = "",
 ) -> Assessment:
     labels = checked_labels(papers, labels)
     record = record or TrackRecord.of_history(labels)
@@ -47,8 +48,8 @@ def assess(
     measured, unscored = [], set()
     for number, fold in enumerate(folds):
         progress(number / len(folds), f"Fold {number + 1} of {len(folds)}")
-        learned = [papers[i] for i in fold.train]
-        trained = train(method, learned, labels[fold.train], record[fold.train], target_recall, options)
+        learned, came_up = [papers[i] for i in fold.train], record[fold.train]
+        trained = train(method, learned, labels[fold.train], came_up, target_recall, options, description=description)
         tested = [papers[i] for i in fold.test]
         fold_scores = trained.score(tested)
         unscored.update(fold.test[np.isnan(fold_scores)])

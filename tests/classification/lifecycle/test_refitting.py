@@ -7,11 +7,17 @@ from django.utils import timezone
 from classification.lifecycle import model_files, refitting
 from classification.lifecycle.promoting import set_pinned
 from classification.lifecycle.refitting import ask_for_refit, refit_quickly, refit_slowly
-from classification.models import Decision, Origin, Topic, TrainedModel
+from classification.methods.errors import TrainingError
+from classification.models import Decision, Origin, Pile, Topic, TrainedModel
+from classification.ranking.delays import delay_notice
 from classification.ranking.scoring import ask_for_scores
+from classification.tasks import check_scores
 from classification.topics.deciding import decide, undo
+from curation.sampling.rounds import Round
+from curation.sampling.sorting import stop_reading
 from documents.models import Paper
 from documents.signals import papers_changed
+from jobs.running import cancel
 from tests.classification.labelling import add_decided, models_named, score_of, settle
 from tests.factories import add_figure, add_paper, add_papers, some_text
 
@@ -152,3 +158,56 @@ def test_a_model_that_no_longer_loads_is_kept_flagged_and_rebuilt(topic, setting
     assert (new.state, topic.pinned, learned_from(new)) == ("ready", pinned, learned_from(old))
     assert default_storage.exists(new.content)
     assert score_of(paper) > 0.5
+
+
+def test_likeness_to_a_long_list_of_relevant_papers_learns_from_the_first_arrivals(topic):
+    add_decided(topic, 30, 0)
+    of_the_list_alone = settle(topic)
+    add_papers(topic, 2, False)
+    assert settle(topic).pk > of_the_list_alone.pk
+
+
+def test_curators_are_told_of_a_failed_refit_for_as_long_as_it_matters(topic, monkeypatch):
+    def refuse(*_):
+        raise TrainingError("It needs captions.")
+
+    add_decided(topic, 2, 2)
+    (paper,) = add_papers(topic, 1, True)
+    model = settle(topic)
+    monkeypatch.setattr(refitting, "fit", refuse)
+    decide(topic, {paper.pk: "relevant"}, None)
+    assert (settle(topic), topic.model.problem) == (model, "The last refit failed. It needs captions.")
+    assert "could not learn" in delay_notice(topic)
+    undo(topic, Decision.objects.filter(membership=paper), None)
+    assert (settle(topic).problem, delay_notice(topic)) == ("", "")
+
+
+def test_a_stop_holds_nothing_back_once_the_topic_is_ranked_by_likeness_again(topic):
+    add_decided(topic, 2, 2, Origin.RANKED)
+    unread = add_papers(topic, 3, False)
+    settle(topic)
+    stop_reading(Round(topic), is_early=True)
+    topic.stops.update(top_score=0.45)
+    undo(topic, Decision.objects.all(), None)
+    assert settle(topic).is_likeness
+    assert {topic.memberships.get(pk=paper.pk).pile for paper in unread} == {Pile.HIGH}
+
+
+def test_a_cancelled_refit_is_made_up_for(topic):
+    add_decided(topic, 2, 2)
+    (paper,) = add_papers(topic, 1, True)
+    settle(topic)
+    decide(topic, {paper.pk: "relevant"}, None)
+    cancel(refit_quickly.jobs(topic.pk))
+    check_scores.enqueue()
+    assert settle(topic).relevant == 3
+
+
+def test_papers_that_tie_with_the_cutoff_are_read(topic):
+    Topic.objects.update(description="")
+    alike = [add_paper(topic, title="Tumor in mice", abstract=some_text(True, 1)) for _ in range(44)]
+    verdicts = {paper.pk: "relevant" if n < 20 else "irrelevant" for n, paper in enumerate(alike[:40])}
+    decide(topic, verdicts, None, Origin.IMPORTED)
+    settle(topic)
+    assert topic.reads_by_cutoff
+    assert {paper.pile for paper in topic.memberships.filter(decision="")} == {Pile.HIGH}

@@ -9,9 +9,10 @@ from classification.lifecycle.recipe import Recipe
 from classification.lifecycle.training import delete_model, request_training, train_model
 from classification.methods.catalog import METHODS
 from classification.methods.errors import TrainingError
-from classification.models import TrainedModel
+from classification.models import Origin, TrainedModel
 from classification.ranking import predictions, scoring
-from jobs.running import cancel, retry
+from classification.topics.deciding import decide
+from jobs.running import cancel, retry, work_until
 from tests.classification.labelling import add_decided, models_named, score_of, settle
 from tests.factories import add_figure, add_paper
 
@@ -158,3 +159,23 @@ def test_every_method_can_rank_a_topic(topic, method):
     topic.refresh_from_db()
     assert (topic.model.method, models_named(topic)) == (method, {topic.model_id})
     assert all(0 <= score_of(membership) <= 1 for membership in kept + rejected)
+
+
+def test_the_command_goes_back_to_likeness_when_no_irrelevant_paper_is_left(topic, default_model):
+    decide(topic, dict.fromkeys(topic.memberships.values_list("pk", flat=True), "relevant"), None, Origin.IMPORTED)
+    set_pinned(topic, True)
+    with pytest.raises(CommandError, match="To replace the model in use"):
+        run_train()
+    set_pinned(topic, False)
+    assert "only an order" in run_train()
+    topic.refresh_from_db()
+    assert (topic.model.is_likeness, models_named(topic)) == (True, {topic.model_id})
+
+
+def test_the_command_succeeds_though_the_site_asks_for_scores_again(topic, default_model, monkeypatch):
+    def work_beside_a_curator(is_done, queues):
+        work_until(is_done, queues)
+        scoring.ask_for_scores(topic.pk)
+
+    monkeypatch.setattr("classification.management.commands.train.work_until", work_beside_a_curator)
+    assert "It is in use" in run_train()
