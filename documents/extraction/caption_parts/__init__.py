@@ -11,6 +11,8 @@ from documents.extraction.caption_parts.marks import Mark, plain
 
 LONGEST_CAPTION = 20_000  # characters; what follows stays with the last part
 LONGEST_ITEM = 8  # words; longer items of a list are clauses, which need no words from its opening
+# Full-width brackets, and the Cyrillic letters that authors type for their Latin twins.
+PLAIN_CHARACTERS = str.maketrans("\uff08\uff09\u0410\u0412\u0421\u0415\u0430\u0441\u0435", "()ABCEace")
 
 SENTENCE_END = re.compile(
     r"(?<!\bFig)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bs\.[dm])(?<!\bs\.e\.m)"
@@ -59,11 +61,13 @@ class CaptionParts:
 
 
 def split_caption(caption: str) -> CaptionParts:
-    text = re.sub(r"[^\S\n]|\u200b", " ", caption[:LONGEST_CAPTION])
+    text = re.sub(r"[^\S\n]|\u200b", " ", caption[:LONGEST_CAPTION]).translate(PLAIN_CHARACTERS)
     starts = sorted({len(text) - len(text.lstrip()), *(match.end() for match in SENTENCE_END.finditer(text))})
     marks = chosen_marks(text, set(starts))
     heads = _heads(text, marks, starts)
-    starts = sorted({start for start in starts if not any(m.start < start <= m.end + 2 for m in marks)} | {*heads})
+    # The full stop in "(A). Limbs" ends no sentence, but that in "Limbs (A). Tails" does.
+    unbroken = [(mark.start, mark.end + 2 * (mark.start in heads)) for mark in marks]
+    starts = sorted({start for start in starts if not any(low < start <= high for low, high in unbroken)} | {*heads})
     cuts = {place: letters for place, letters in _cuts(text, starts, heads, marks) if place < len(text)}
     in_order: list[Cut] = sorted(({0: frozenset[str]()} | cuts).items())
     changes = [next(alike) for _, alike in groupby(in_order, key=lambda cut: cut[1])]
@@ -98,12 +102,20 @@ def _cuts(text: str, starts: list[int], heads: dict[int, Mark], marks: list[Mark
             yield start, group
         # A letter that has its own sentence elsewhere is only being referred to: "the cells of (A)".
         within = [m for m in marks if start < m.start < end and (m.letters < group or not m.letters & headed)]
+        if head:
+            within = [mark for mark in within if not _is_out_of_turn(mark, marks, text)]
         named = _letters_of(within)
         if head and within and not named & group:
             yield from _before_own_text(text, [head, *within])
         elif within:
             yield from _within_sentence(text, head.end if head else start, within, named | group if head else named)
             yield end, group if named <= group else named
+
+
+def _is_out_of_turn(mark: Mark, marks: list[Mark], text: str) -> bool:
+    """As in "(A) Buds at day (E) 10": it is not yet due, and nothing links it to the sentence's first mark."""
+    reached = max(other.last for other in marks if other.start < mark.start)
+    return mark.first > reached + 1 and not ENDS_WITH_LINK.search(_before(mark, text))
 
 
 def _letters_of(marks: list[Mark]) -> frozenset[str]:

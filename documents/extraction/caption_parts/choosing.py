@@ -7,10 +7,16 @@ from documents.extraction.caption_parts.marks import BRACKETED, IN_WORDS, UNBRAC
 
 MAY_SKIP = 2  # letters, before one that opens a sentence: not every panel has a sentence of its own
 ROMAN_NUMERALS = frozenset("IVX")
+FIRST_NUMERALS = re.compile(r"\bii?\)")
+LONGEST_WORD = 30  # characters
+LAST_WORD = re.compile(r"(\w+) ?$")
+PLAIN_WORD = re.compile(r"\s?[a-z]+\b(?![-\d])")
+LYMPHOCYTES = re.compile(r"B (?:cells?|lymphocytes?)\b")
+REACTION_STEPS = re.compile(r"[Rr]eagents? and (?:reaction )?conditions")
 
 
 def chosen_marks(caption: str, sentence_starts: Collection[int]) -> list[Mark]:
-    """In the letter case whose marks name the most panels."""
+    """In one letter case: the one that encloses the other, or else the one whose marks name the most panels."""
     bracketed, unbracketed, in_words = (list(marks_of(kind, caption)) for kind in (BRACKETED, UNBRACKETED, IN_WORDS))
     unbracketed = [mark for mark in unbracketed if _may_open_a_part(mark, caption)]
     by_case = []
@@ -20,23 +26,26 @@ def chosen_marks(caption: str, sentence_starts: Collection[int]) -> list[Mark]:
             _in_sequence([m for m in unbracketed if (m.is_capital, m.stop) in style], caption, sentence_starts)
             for style in _styles(is_capital)
         ]
-        if len(openers := max(rivals, key=_count)) > max(1, sum(mark.start in sentence_starts for mark in marks)):
+        openers = max(rivals, key=_count)
+        if len({mark.letters for mark in openers}) > max(1, sum(mark.start in sentence_starts for mark in marks)):
             marks += openers
         if not any(mark.start in sentence_starts for mark in marks):
             named = {letter for mark in marks for letter in mark.letters}
             marks += [mark for mark in in_words if mark.is_capital == is_capital and not mark.letters & named]
-        by_case.append(_from_a_onwards(marks, sentence_starts))
+        by_case.append(_from_a_onwards(_without_look_alikes(marks, caption, sentence_starts), sentence_starts))
 
     def weight(marks: list[Mark]) -> int:
         return _count(marks) + sum(mark.start in sentence_starts for mark in marks)
 
-    best = max(by_case, key=weight)
+    first = min(by_case, key=lambda marks: min((mark.start for mark in marks), default=len(caption)))
+    surely_opening = [m for m in first if m.start in sentence_starts and caption[m.end - 1] in ")]"]
+    best = first if len({mark.first for mark in surely_opening}) > 1 else max(by_case, key=weight)
     return _apart(best) if weight(best) > 1 else []  # a lone "(A)" within a sentence is adenine
 
 
 def _styles(is_capital: bool) -> list[set[tuple[bool, str]]]:
     """A small letter opens no ordinary sentence, so it may change its punctuation. A capital must keep to one."""
-    stops = [")", ".", ",", ":", ""]
+    stops = [")", ".", ",", ":", "—", ""]
     return [{(True, stop)} for stop in stops] if is_capital else [{(False, stop) for stop in stops}]
 
 
@@ -47,7 +56,9 @@ def _count(marks: list[Mark]) -> int:
 def _may_open_a_part(mark: Mark, caption: str) -> bool:
     if mark.stop == ")":
         return caption.rfind("(", 0, mark.start) <= caption.rfind(")", 0, mark.start)
-    is_before_a_plain_word = re.match(r"\s?[a-z]+\b(?![-\d])", caption[mark.end : mark.end + 40])
+    if LYMPHOCYTES.match(caption, mark.start):
+        return False
+    is_before_a_plain_word = PLAIN_WORD.match(caption, mark.end)
     is_species_or_article = mark.is_capital and (mark.stop == "." or (not mark.stop and mark.letters == {"A"}))
     return not (is_before_a_plain_word and is_species_or_article)
 
@@ -57,7 +68,9 @@ def _in_sequence(marks: list[Mark], caption: str, sentence_starts: Collection[in
     opening = [mark for mark in marks if mark.start in sentence_starts]
     chosen, reached = [], -1
     for mark in marks:
-        is_set_off = mark.stop == ")" or caption[: mark.start].rstrip()[-1:] in ",;:"
+        before = caption[: mark.start]
+        follows_a_link = reached >= 0 and not mark.is_capital and before.endswith((" and ", " or "))
+        is_set_off = mark.stop == ")" or before.rstrip()[-1:] in ",;:" or follows_a_link
         if mark in opening:
             is_chosen = mark.first <= reached + 1 + MAY_SKIP
         else:
@@ -67,6 +80,28 @@ def _in_sequence(marks: list[Mark], caption: str, sentence_starts: Collection[in
             chosen.append(mark)
             reached = max(reached, mark.last)
     return chosen
+
+
+def _without_look_alikes(marks: list[Mark], caption: str, sentence_starts: Collection[int]) -> list[Mark]:
+    """Such as "dorsal (D)" where D is not yet due, an "(i)" that "(ii)" follows, and the steps of a reaction."""
+    kept, reached, steps = [], -1, REACTION_STEPS.search(caption)
+    for mark in sorted(marks, key=lambda mark: mark.start):
+        is_early = mark.first > reached + 1 and mark.start not in sentence_starts
+        is_step = steps and mark.start >= steps.end() and not mark.is_capital
+        if not (is_step or _is_numeral(mark, caption) or (is_early and _abbreviates(mark, caption))):
+            kept.append(mark)
+            reached = max(reached, mark.last)
+    return kept
+
+
+def _abbreviates(mark: Mark, caption: str) -> bool:
+    word = LAST_WORD.search(caption, max(mark.start - LONGEST_WORD, 0), mark.start)
+    return bool(word and mark.letters == {word[1][0].upper()} and caption[mark.start] in "([")
+
+
+def _is_numeral(mark: Mark, caption: str) -> bool:
+    following = FIRST_NUMERALS.search(caption, mark.end) if mark.letters == {"I"} and not mark.is_capital else None
+    return bool(following and following[0] == "ii)")
 
 
 def _from_a_onwards(marks: list[Mark], sentence_starts: Collection[int]) -> list[Mark]:

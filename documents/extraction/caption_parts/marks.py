@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from string import ascii_uppercase
 
 PRIMES = {"'": 1, "’": 1, "‘": 1, "′": 1, "´": 1, "ʹ": 1, "ʼ": 1, '"': 2, "”": 2, "″": 2, "‴": 3}
@@ -15,12 +16,16 @@ _BRACKETED = rf"[(\[]\s?(?:[Pp]anels?\s)?{_LIST}\s?[)\]]"
 
 BRACKETED = re.compile(
     rf"(?<!\d)(?<!poly)(?<!poly\s)(?P<run>(?:{_BRACKETED}(?:{_THROUGH}|,\s?|,?\sand\s)){{0,25}})"
-    rf"[(\[]\s?(?:[Pp]anels?\s)?(?P<letters>{_LIST}){_ASIDE}\s?[)\]]"
+    rf"[(\[]\s?(?:[Pp]anels?\s)?(?P<letters>{_LIST}){_ASIDE}\.?\s?[)\]]"
 )
-UNBRACKETED = re.compile(rf"(?<![^\s.;:|])(?P<letters>{_LIST})(?P<stop>\s?[).,:])?(?!\s?[=<>≤≥])(?=\s|(?<=[),:])\w)")
+UNBRACKETED = re.compile(
+    rf"(?<![^\s.;:|])(?P<letters>{_LIST})(?:\.(?=\)))?(?P<stop>\s?[).,:]|—)?(?!\s?[=<>≤≥])(?=\s|(?<=[),:—])\w)"
+)
 IN_WORDS = re.compile(rf"\b(?:[Pp]anels?|[Ii]n)\s(?P<letters>{_LIST})(?!\.\s[a-z]|[-+]|\scells?\b)")
+# What follows these is another figure's, is only referred to, or marks significant differences.
 POINTS_ELSEWHERE = re.compile(
-    r"\b(?:Fig(?:ure)?s?\.?\s?S?\d+|(?:as|described)\s(?:in|for)|(?:[Ss]ame as|[Ss]imilar to))\s?$"
+    r"\b(?:Fig(?:ure)?s?\.?\s?S?\d+|(?:as|described)\s(?:in|for)|[Ss]ame as|[Ss]imilar to"
+    r"|[Ll]etters?|[Ss]uperscripts?)\s?$"
 )
 
 
@@ -47,7 +52,9 @@ def marks_of(pattern: re.Pattern[str], caption: str) -> Iterator[Mark]:
         written = re.sub(r"[()\[\]]|[Pp]anels?\s", "", found.get("run", "") + found["letters"])
         letters = re.findall(rf"({_THROUGH})?(?<![^\W_])({_LETTER})", written)
         is_one_case = len({letter[0].isupper() for _, letter in letters}) == 1
-        if is_one_case and not POINTS_ELSEWHERE.search(caption, max(match.start() - 16, 0), match.start()):
+        is_backwards = any(dash and last[0] < first[0] for (_, first), (dash, last) in pairwise(letters))
+        points_elsewhere = POINTS_ELSEWHERE.search(caption, max(match.start() - 16, 0), match.start())
+        if is_one_case and not is_backwards and not points_elsewhere:
             yield Mark(*match.span(), _named(letters), letters[0][1][0].isupper(), found.get("stop", "").strip())
 
 
@@ -62,7 +69,6 @@ def _named(written: list[tuple[str, str]]) -> frozenset[str]:
     for dash, letter in written:
         last = plain(letter)
         first = named[-1] if dash and named else last
-        for code in range(ord(first[0]), ord(last[0]) + 1):
-            named += [chr(code) + "'" * primes for primes in range(len(first) - 1, len(last))]
-        named.append(last)
+        primes = range(min(len(first), len(last)) - 1, len(last))
+        named += [chr(code) + "'" * count for code in range(ord(first[0]), ord(last[0]) + 1) for count in primes]
     return frozenset(named)

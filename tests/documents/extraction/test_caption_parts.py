@@ -10,7 +10,9 @@ def parts_of(caption):
     return {letter: parts.of(letter) for letter in parts.letters}
 
 
-@pytest.mark.parametrize("mark", ["({})", "( {} )", "{})", "{}.", "{},", "{}:", "{}", "[{}]"])
+@pytest.mark.parametrize(
+    "mark", ["({})", "( {} )", "{})", "{}.", "{},", "{}:", "{}", "[{}]", "({}.)", "{}.)", "（{}）"]
+)
 @pytest.mark.parametrize("letters", ["ABC", "abc"])
 def test_marks_before_their_text(mark, letters):
     texts = ["Embryos of C. elegans at 2 h. A total of six.", "Blots, as in (A).", "Levels of poly(A) RNA (n = 3)."]
@@ -46,6 +48,46 @@ def test_marks_before_their_text(mark, letters):
 )
 def test_groups_lists_and_false_marks(caption, expected):
     assert parts_of(caption) == expected
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["Section of a limb (A).", "Blot of a tail (B)."],
+        ["(A) Yield.", "(B) Weight. Different letters (a–f) mark differences."],
+        ["(A) Cells with (a) one, (b) two, (c) three, (d) four or (e) five tails.", "(B) Mice."],
+        ["(a) Retina. A: disc. B: nerve. C: vessel.", "(b) Layers. A: inner. B: outer."],
+        ["(A) Buds at embryonic day (E) 10.5.", "(B) Blot.", "(C) Gel.", "(D) Counts."],
+        ["(a) Size over time (d) in buds.", "(b) Mass.", "(c) Length."],
+        ["(A) Buds. Dorsal (D) is up.", "(B) Blot.", "(C) Gel."],
+        ["(A) Bud.", "(B) Blot of DAF-16 (N-C) fragments."],
+        ["A Gating.", "B Counts.", "C Spleens. B cells are red."],
+        ["a Counts or", "b sizes of buds.", "c Blots."],
+        ["a—wild type.", "b—mutant."],
+        ["(\u0410) Cyrillic.", "(\u0412) Twins."],
+        [*(f"({letter}) Buds." for letter in "abcdefg"), "(h) Mice at (i) dawn and (ii) dusk."],
+        [*(f"({letter}) Buds." for letter in "abcdefgh"), "(i) Mice at (i) dawn and (ii) dusk."],
+    ],
+)
+def test_each_panel_gets_exactly_its_own_words(written):
+    assert parts_of("Limbs. " + " ".join(written)) == dict(zip("ABCDEFGHI", written, strict=False))
+
+
+@pytest.mark.parametrize(
+    ("caption", "letters"),
+    [
+        ("Yield. Bars with different letters (a, b, c) differ.", ""),
+        ("B cells in the spleen. B cells are red.", ""),
+        ("C shapes. C shapes are red.", ""),
+        ("Synthesis. Reagents and conditions: (a) NaH; (b) HCl.", ""),
+        ("Limbs. (A–C) Buds. (D′–F) Tips.", "ABCDEF"),
+        ("Limbs. Wild type (A) and mutant (C). (B, D) Their tips.", "ABCD"),
+        ("Limbs. (A) Wild type and (C) mutant. (B, D) Their tips.", "ABCD"),
+        ("Levels of actin (A), Bmp4 (B) and collagen (C).", "ABC"),
+    ],
+)
+def test_which_letters_a_caption_names(caption, letters):
+    assert {letter[0] for letter in split_caption(caption).letters} == set(letters)
 
 
 def test_a_panel_without_its_own_mark():
