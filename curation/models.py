@@ -81,6 +81,7 @@ class Star(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     label = models.CharField(max_length=120, help_text="The figure's")
     page = models.IntegerField(null=True)
+    position = models.IntegerField(null=True, help_text="The figure's, among those of its file")
     letter = models.CharField(max_length=5, blank=True)
     box = models.JSONField(null=True, help_text="The panel's, in shares of the figure's sides; null for a whole figure")
     figure_word = models.CharField(max_length=11, blank=True, help_text="Of what was starred, at the time")

@@ -71,9 +71,9 @@ def _written(paper: Paper, stars: list[Star], archive: ZipFile) -> Iterator[Reco
 
 
 def _crop(target: Target) -> bytes | None:
-    from documents.extraction.images import decode, encode
+    from documents.extraction.images import UnreadableImage, decode, encode
 
-    with suppress(FileNotFoundError):  # `verify` reports it, and it must not cost the rest
+    with suppress(FileNotFoundError, UnreadableImage):  # `verify` reports it, and it must not cost the rest
         if target.figure and target.figure.image:
             image = load(target.figure.image)
             if not target.panel:

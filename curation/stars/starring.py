@@ -60,7 +60,9 @@ def _describing(figures: Sequence[Figure], figure_id: int | None, panel_id: int 
         panel = next((one for one in figure.panels.all() if one.pk == panel_id), None)
         if panel or figure.pk == figure_id:
             word, caption = description_of(figure, panel)
-            star = Star(label=name_of(figure), page=figure.page, figure_word=word, caption=caption)
+            star = Star(
+                label=name_of(figure), page=figure.page, position=figure.position, figure_word=word, caption=caption
+            )
             if panel:
                 star.letter, star.box = panel.letter or "", shares_of(panel)
             return star

@@ -33,14 +33,15 @@ def shares_of(panel: Panel) -> Shares:
 def target_of(star: Star, figures: Sequence[Figure]) -> Target:
     """Among a paper's figures as they are now. A star whose panel is gone stands on the figure."""
     named = [figure for figure in figures if _number(name_of(figure)) == _number(star.label)]
-    figure = min(named, key=lambda one: (abs((one.page or 0) - (star.page or 0)), -_likeness(star, one)), default=None)
+    figure = min(named, key=lambda one: _unlikeness(star, one), default=None)
     if figure is None or not star.box:
         return Target(figure)
     letter = star.letter.upper()
     overlaps = {panel: _overlap(shares_of(panel), star.box) for panel in figure.panels.all()}
+    unmoved = [panel for panel in overlaps if shares_of(panel) == star.box]  # whatever letter it is now given
     lettered = [panel for panel in overlaps if letter and (panel.letter or "").upper() == letter]
     in_place = [panel for panel, overlap in overlaps.items() if overlap > SAME_PANEL and not (letter and panel.letter)]
-    return Target(figure, max(lettered or in_place, key=overlaps.__getitem__, default=None))
+    return Target(figure, max(unmoved or lettered or in_place, key=overlaps.__getitem__, default=None))
 
 
 def description_of(figure: Figure, panel: Panel | None) -> tuple[str, str]:
@@ -50,11 +51,16 @@ def description_of(figure: Figure, panel: Panel | None) -> tuple[str, str]:
     return figure_word([panel.type]), panel.caption or figure.caption
 
 
-def _likeness(star: Star, figure: Figure) -> int:
-    """Tells apart figures of one name on one page, as unlabelled ones are."""
+def _unlikeness(star: Star, figure: Figure) -> tuple[int, ...]:
+    """Tells apart figures of one name, as unlabelled ones are. Types come last, since they get changed."""
     of_panels = [description_of(figure, panel) for panel in figure.panels.all()]
     described = of_panels if star.box else [description_of(figure, None)]
-    return max(((word == star.figure_word) + (caption == star.caption) for word, caption in described), default=0)
+    return (
+        abs((figure.page or 0) - (star.page or 0)),
+        star.caption not in [caption for _, caption in described],
+        figure.position != star.position,
+        star.figure_word not in [word for word, _ in described],
+    )
 
 
 def _number(name: str) -> str:

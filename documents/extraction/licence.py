@@ -1,5 +1,6 @@
 """What an article says of its own licence."""
 
+import html
 import re
 
 from documents.extraction.pdf.damage import MUPDF_ERRORS
@@ -14,7 +15,7 @@ JATS_LICENCE = re.compile(rb"<license[ >].{0,3000}?</license>", re.DOTALL)
 def licence_statement(data: bytes) -> str:
     """The sentence of a PDF or a JATS file that names its licence, or nothing."""
     if element := JATS_LICENCE.search(data):
-        return " ".join(re.sub(r"<[^>]*>", "", element[0].decode(errors="replace")).split())
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", element[0].decode(errors="replace"))).split())
     try:
         with opened(data) as pdf:
             ends = (number for number in range(len(pdf)) if min(number, len(pdf) - 1 - number) < PAGES_AT_EACH_END)

@@ -151,3 +151,30 @@ def test_two_unlabelled_figures_on_one_page_have_their_own_stars(topic, ann):
     figures = list(second.paper.figures.all())
     assert [star(ann, topic, figure)["figure"] for figure in figures] == [figure.pk for figure in figures]
     assert star(ann, topic, second, "B")["panel"] == second.panels.get(letter="B").pk
+
+
+def test_uncaptioned_twins_keep_their_own_stars_through_retyping(topic, ann):
+    paper = add_paper(topic).paper
+    figures = [add_figure(paper, "", ["gel_blot"]) for _ in range(2)]
+    paper.figures.update(label="", page=3)
+    assert star(ann, topic, figures[1])["figure"] == figures[1].pk
+    paper.figures.filter(pk=figures[1].pk).update(figure_word="10000000000")
+    assert [one["figure"] for one in ann.get(address(topic, paper.pk)).json()] == [figures[1].pk]
+
+
+def test_a_star_stays_on_its_panel_when_only_the_letters_change(topic, ann):
+    figure = illustrated(topic)
+    starred = star(ann, topic, figure, "B")["panel"]
+    figure.panels.update(letter="B")
+    figure.panels.filter(pk=starred).update(letter="C")
+    assert [one["panel"] for one in ann.get(address(topic, figure.paper_id)).json()] == [starred]
+
+
+def test_a_damaged_image_costs_only_its_crop_and_a_licence_is_plain_text(topic, ann):
+    figure = illustrated(topic)
+    work_off()
+    star(ann, topic, figure, "B")
+    figure.paper.figures.update(image=store(b"damaged", ".jpg"))
+    figure.paper.files.update(content=store(b"<license><p>&#x000a9; Doe &amp; Roe, CC BY</p></license>", ".xml"))
+    [line] = downloaded(ann, topic)[1]
+    assert (line["image"], line["licence"]) == ("", "© Doe & Roe, CC BY")
