@@ -25,42 +25,43 @@ def loaded_figure(figure: Figure) -> results.Figure:
     )
 
 
+def would_lose_figures(file: PaperFile, found: list[Figure]) -> bool:
+    """A reading that failed must not cost the figures of an earlier one. One that was stopped gives only captions."""
+    if not found:
+        return bool(file.problems)
+    return file.has_failed and not any(figure.image for figure in found) and file.figures.exclude(image="").exists()
+
+
 def replace_figures(file: PaperFile, figures: list[Figure]) -> None:
-    """A figure that a curator has corrected stays as it is."""
-
-    def identity(figure: Figure) -> tuple[int | None, str | int]:
-        return figure.page, figure.label or figure.position
-
-    corrected = file.figures.filter(panels__corrected_at__isnull=False)
-    kept = set(map(identity, corrected))
-    file.figures.exclude(pk__in=corrected.values("pk")).delete()
-    for figure in figures:
+    """A figure that a curator has corrected stays as it is, in place of the nearest with its page and label."""
+    corrected = Panel.objects.filter(figure__file=file, corrected_at__isnull=False).values("figure")
+    new = {figure.position: figure for figure in figures}
+    for kept in file.figures.filter(pk__in=corrected):
+        alike = [place for place, figure in new.items() if (figure.page, figure.label) == (kept.page, kept.label)]
+        if alike:
+            del new[min(alike, key=lambda place: abs(place - kept.position))]
+    file.figures.exclude(pk__in=corrected).delete()
+    for figure in new.values():
         figure.file, figure.paper_id = file, file.paper_id
-    Figure.objects.bulk_create(figure for figure in figures if identity(figure) not in kept)
+    Figure.objects.bulk_create(new.values())
 
 
 def prediction(panel: results.Panel, model_name: str) -> dict[str, object]:
-    """The columns of a panel that belong to the model."""
+    """The columns of a panel that are worked out anew whenever it is typed."""
     return {
         "predicted_type": panel.type,
         "confidence": panel.confidence,
         "embedding": panel.embedding,
         "pack": None,
         "typed_by": model_name,
+        "letter": panel.letter,
+        "caption": panel.caption,
     }
 
 
 def save_panels(figure: Figure, panels: list[results.Panel], model_name: str) -> None:
     Panel.objects.bulk_create(
-        Panel(
-            figure=figure,
-            box=panel.box,
-            type=panel.type,
-            letter=panel.letter,
-            caption=panel.caption,
-            **prediction(panel, model_name),
-        )
-        for panel in panels
+        Panel(figure=figure, box=panel.box, type=panel.type, **prediction(panel, model_name)) for panel in panels
     )
     figure.figure_word = figure_word(panel.type for panel in panels)
     figure.save(update_fields=["figure_word"])

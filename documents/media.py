@@ -44,11 +44,12 @@ def figure_thumbnail(request: HttpRequest, figure_id: int) -> HttpResponseBase:
 @require_safe
 @kept_by_the_browser
 def figure_zoom(request: HttpRequest, figure_id: int) -> HttpResponseBase:
+    from documents.extraction.pdf.damage import MUPDF_ERRORS
     from documents.extraction.pdf.rendering import render_region
 
     figure = pictured_figure(figure_id)
     if figure.file and figure.page and figure.box and not figure.spans_pages:
-        with suppress(LostFile):
+        with suppress(LostFile, *MUPDF_ERRORS):
             sharper = render_region(load(figure.file.content), figure.page, figure.box, ZOOM_DPI, figure.turn)
             return HttpResponse(sharper, content_type="image/jpeg")
     return stored(figure.image, "image/jpeg")

@@ -21,7 +21,7 @@ from documents.extraction import results
 from documents.extraction.problems import ANOTHER_PAPER, problem
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
-from documents.figures import loaded_figure, replace_figures, save_panels, stored_figure
+from documents.figures import loaded_figure, replace_figures, save_panels, stored_figure, would_lose_figures
 from documents.identity.catalogue import Catalogue
 from documents.identity.files import Stored, add_images, create_file, fill_in, inherit_copy, known_copy, withdraw_text
 from documents.identity.matching import is_another_paper
@@ -91,8 +91,7 @@ def read_file(file_id: int) -> None:
     with transaction.atomic():
         file = locked_file(file_id)
         file.problems = [asdict(found) for found in document.problems]
-        # A reading that failed must not cost the figures of an earlier one.
-        if figures or not file.problems or file.is_misplaced:
+        if file.is_misplaced or not would_lose_figures(file, figures):
             replace_figures(file, figures)
         store_body(file, document)
         file.state = PaperFile.State.READ if file.figures.exclude(image="").exists() else PaperFile.State.DONE

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from documents.extraction.panel_types import figure_word
-from documents.models import Figure, PaperFile
+from documents.models import Figure, Panel, PaperFile
 from documents.summary import summarise
 
 
@@ -24,7 +24,7 @@ def undo_correction(panel_id: int) -> Figure:
 @transaction.atomic
 def _change(panel_id: int, **columns: Any) -> Figure:
     """Raises Figure.DoesNotExist if the panel is gone, as it is once its paper has been read again."""
-    figure = locked_figure(Figure.objects.get(panels=panel_id))
+    figure = locked_figure(Figure.objects.get(pk__in=Panel.objects.filter(pk=panel_id).values("figure")))
     figure.panels.filter(pk=panel_id).update(**columns)
     refresh_figure_word(figure)
     return figure

@@ -4,12 +4,16 @@ import pytest
 from PIL import Image
 
 from classification.ranking.scoring import is_up_to_date, rescore
+from documents.extraction import confinement, results
+from documents.extraction.problems import problem
+from documents.figures import replace_figures
 from documents.models import Figure, Paper, PaperFile
+from documents.panels.corrections import correct
 from documents.pipeline import FEW_FILES, process, read_file, type_panels
-from documents.storage import store
+from documents.storage import load, store
 from jobs.models import Queue
 from jobs.running import run_next, work_off
-from tests.factories import add_paper
+from tests.factories import add_figure, add_paper
 from tests.pdfs import TITLE, make_pdf
 
 
@@ -70,3 +74,26 @@ def test_scoring_gathers_changes_while_many_files_wait_and_follows_the_last_at_o
     assert rescore.jobs(topic.pk).unfinished().exists() and not rescore.jobs(topic.pk).due().exists()
     work_off([Queue.PDF, Queue.PANELS, Queue.RANKING])
     assert is_up_to_date(topic)
+
+
+def test_a_second_reading_that_was_stopped_keeps_the_first_ones_images(paper, monkeypatch):
+    stopped = results.Document(figures=[results.Figure("Figure 1", "Counts.", 2)], problems=[problem("crashed")])
+    monkeypatch.setattr(confinement, "read_confined", lambda *_: stopped)
+    process(paper.files.get())
+    work_off()
+    paper.refresh_from_db()
+    assert (paper.state, paper.figure_words) == (Paper.State.ATTENTION, ["10000000000"])
+
+
+def test_a_corrected_figure_stands_in_for_only_one_of_its_name(db, person):
+    corrected = add_figure(Paper.objects.create(), "In the article.")
+    correct(corrected.panels.get().pk, "plate", person("curator"))
+    found = {corrected.position: "Read again.", 5: "In an appendix."}
+    replace_figures(corrected.file, [Figure(position=n, label="Figure 1", page=1, caption=found[n]) for n in found])
+    assert [figure.caption for figure in Figure.objects.as_shown()] == ["In the article.", "In an appendix."]
+
+
+def test_zoom_gives_the_stored_image_where_a_damaged_pdf_cannot_be_drawn(db, client_for):
+    figure = add_figure(Paper.objects.create())
+    Figure.objects.update(box=[0, 0, 100, 100])
+    assert client_for("viewer").get(f"/figures/{figure.pk}/zoom.jpg").getvalue() == load(figure.image)

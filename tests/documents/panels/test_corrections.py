@@ -62,7 +62,8 @@ def test_an_unknown_type_is_refused(figure, client_for, panel_type):
     assert put(client_for("curator"), figure.panels.first(), panel_type).status_code == 400
 
 
-def test_a_panel_that_is_gone_says_what_to_do(client_for):
-    reply = put(client_for("curator"), Panel(pk=7), "plate")
+@pytest.mark.parametrize("panel_id", [7, 10**30])
+def test_a_panel_that_is_gone_says_what_to_do(client_for, panel_id):
+    reply = put(client_for("curator"), Panel(pk=panel_id), "plate")
     assert reply.status_code == 404
     assert "reload the page" in reply.json()["detail"]

@@ -68,15 +68,15 @@ def test_a_new_paper_goes_ahead_of_retyping_and_gets_the_new_model(article, add_
 
 
 def test_a_releases_new_weights_are_noticed(article):
-    before = types()
+    panels = Panel.objects.values_list("type", "letter", "caption")
+    before = list(panels)
     retyping.resume_retyping()
     assert not retyping.is_under_way()
-    Panel.objects.update(
-        typed_by="last release", type="other", predicted_type="other", pack=EmbeddingPack.objects.create()
-    )
+    Panel.objects.update(typed_by="last release", type="other", predicted_type="other", letter="Z", caption="Stale.")
+    Panel.objects.update(pack=EmbeddingPack.objects.create())
     retyping.resume_retyping()
     work_off()
-    assert types() == before
+    assert list(panels.all()) == before
     assert not Panel.objects.exclude(pack=None).exists()
 
 
