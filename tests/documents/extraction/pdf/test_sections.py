@@ -106,15 +106,13 @@ def test_a_symbol_fonts_letters_are_read_as_its_signs():
     pdf = pymupdf.open()
     add_title_page(pdf)
     page, x = add_page(pdf), LEFT
-    for number, text in enumerate(
-        ["We cut sections of 50 ", "m", "m from each of the embryos, as in 5", "9", " RACE."]
-    ):
-        name = "cour" if number % 2 else "tiro"
-        page.insert_text((x, 700), text, fontname=name, fontsize=9.5)
-        x += pymupdf.get_text_length(text, name, 9.5)
-    [symbols] = [xref for xref, _, _, _, name, *_ in page.get_fonts() if name == "cour"]
+    page.insert_font("body", fontbuffer=font("tiro").buffer)
+    symbols = page.insert_font("cour")
+    for number, text in enumerate(["We cut sections of 50 ", "m", "m from the embryos, as in 5", "9", " RACE."]):
+        page.insert_text((x, 700), text, fontname="cour" if number % 2 else "body", fontsize=9.5)
+        x += pymupdf.get_text_length(text, "cour" if number % 2 else "tiro", 9.5)
     pdf.xref_set_key(symbols, "BaseFont", "/KfgtrsAdvP7DA6")
-    assert "of 50 μm from each of the embryos, as in 5′ RACE." in read_document(to_bytes(pdf)).sections[-1].text
+    assert "of 50 μm from the embryos, as in 5′ RACE." in read_document(to_bytes(pdf)).sections[-1].text
 
 
 def test_a_table_follows_the_section_that_it_interrupts():
