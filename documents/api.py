@@ -91,6 +91,12 @@ class CorrectionSerializer(serializers.Serializer):
 class NewestFirst(pagination.CursorPagination):
     ordering = "-id"
 
+    def decode_cursor(self, request: Request) -> Any:
+        cursor = super().decode_cursor(request)
+        if cursor and cursor.position is not None and not str(cursor.position).isdecimal():
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
+
 
 class AnyAccepted(negotiation.DefaultContentNegotiation):
     """For a view that answers with a file, and uses a renderer only for its errors."""

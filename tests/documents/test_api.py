@@ -53,3 +53,7 @@ def test_a_token_reads_a_figure_and_its_image(paper, person):
 
 def test_papers_cannot_be_changed(paper, client_for):
     assert client_for("admin").delete(f"/api/papers/{paper.pk}/").status_code == 405
+
+
+def test_a_cursor_that_holds_no_id_is_refused(client_for):
+    assert client_for("viewer").get("/api/papers/?cursor=cD14").status_code == 404
