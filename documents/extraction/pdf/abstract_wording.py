@@ -24,7 +24,7 @@ AFTER_ABSTRACT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Some fonts encode the copyright sign as "&" or "ª".
-TRAILER = re.compile(r" (?:©|Copyright ©|[&ª] 20\d\d |Key ?words?:).*")
+TRAILER = re.compile(r"(?<!\d) [&ª] 20\d\d .*| (?:©(?! [a-z])|Copyright ©|Key ?words?:).*")
 BODY_HEADING = re.compile(r"(?=[A-Z1])(?i:(?:[1I]\W{1,3})?(?:introduction|background|main(?: text)?))\W?$")
 ADDRESS_WORD = re.compile(
     r"\b(?:Universi|Department|Institut|School of|College|Hospital|Laborator|Faculty|Cent(?:er|re)\b)|@"

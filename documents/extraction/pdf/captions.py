@@ -22,7 +22,7 @@ END_MATTER = re.compile(
     r"""(?:doi:?\s*|https?://(?:dx\.)?doi\.org/)+ \s* 10\.\S+$
     | the\ online\ version\ of\ this\ article\ includes
     | the\ following\ (?:figure\ supplement|source\ data)
-    | (?:figure\ supplement|source\ data)\ \d+\.\s""",
+    | (?-i:Figure\ supplement|Source\ data)\ \d+\.\s""",
     re.IGNORECASE | re.VERBOSE,
 )
 # "Figure 2. (Continued)", but not "Figure 2. Continued growth of..."

@@ -110,3 +110,21 @@ def test_a_doi_broken_over_two_lines():
     page = add_title_page(pdf)
     page.insert_text((LEFT, 700), "Citation: Examples 12: e17. doi:10.5555/Example.\n2024.017.", fontsize=8)
     assert front_matter(pdf)[2] == DOI
+
+
+@pytest.mark.parametrize("sentence", ["We counted in 2015 & 2016 at two sites.", "We used Stats © software for it."])
+@pytest.mark.parametrize("notice", ["© 2020 The Authors.", "& 2020 The Authors."])
+def test_only_a_copyright_notice_is_cut_from_an_abstract(sentence, notice):
+    abstract = f"{sentence} {ABSTRACT}"
+    assert read_document(make_pdf(abstract=f"{abstract} {notice}", figures=[])).abstract == abstract
+
+
+def test_the_symbol_font_is_read_where_a_word_processor_hides_it_among_private_characters():
+    pdf = pymupdf.open()
+    page, _ = titled_page(pdf)
+    page.insert_text((LEFT + pymupdf.Font("hebo").text_length(TITLE + " ", 18), 108), "b", fontname="symb", fontsize=18)
+    [symbol] = [xref for xref, _, _, name, *_ in page.get_fonts() if name == "Symbol"]
+    pdf.update_object(mapping := pdf.get_new_xref(), "<<>>")
+    pdf.update_stream(mapping, b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <62> <F062> endbfchar")
+    pdf.xref_set_key(symbol, "ToUnicode", f"{mapping} 0 R")
+    assert front_matter(pdf)[0] == f"{TITLE} β"

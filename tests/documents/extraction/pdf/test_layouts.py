@@ -344,3 +344,13 @@ def test_a_caption_with_no_figure_is_kept_and_reported(pdf):
     document = read_document(to_bytes(pdf))
     assert [(figure.caption, figure.image) for figure in document.figures] == [(FIRST, None)]
     assert [problem.name for problem in document.problems] == ["images_not_found"]
+
+
+def test_a_caption_goes_on_past_a_line_that_opens_with_the_supplement_that_it_cites(pdf):
+    page, box = add_page(pdf), (LEFT, 220, RIGHT, 480)
+    draw_figure(page, box, CHARTS)
+    y = write_caption(page, LEFT, RIGHT, 488, "Figure 1.", f"{FIRST} See Figure 1—")
+    y = write_caption(page, LEFT, RIGHT, y, "", f"figure supplement 2. {MORE}")
+    write_caption(page, LEFT, RIGHT, y, "", "Figure supplement 2. Further sections of the same limbs.")
+    [figure] = read_document(to_bytes(pdf)).figures
+    assert figure.caption.endswith(MORE)
