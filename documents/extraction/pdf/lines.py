@@ -24,11 +24,6 @@ WHITE = 0xFFFFFF
 STRESSED = pymupdf.TEXT_FONT_BOLD | pymupdf.TEXT_FONT_ITALIC
 ITALIC_NAME = re.compile(r"ital|obli|[.-]B?It?\b", re.IGNORECASE)
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|semi|[.-]B\b|[.-]BI\b|-Bd", re.IGNORECASE)
-# Word processors store the Symbol font's characters at U+F000 plus their code in the font, where they mean nothing.
-SYMBOL_CODES = b"abcdefghiklmnpqrstuwxyzDFGLPQSWY-+<=>\xa2\xa3\xae\xb0\xb1\xb3\xb4"
-SYMBOLS = dict(
-    zip((0xF000 + code for code in SYMBOL_CODES), "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩΨ−+<=>′≤→°±≥×", strict=True)
-)
 
 
 @dataclass(slots=True, eq=False)
@@ -73,9 +68,6 @@ def read_lines(text: pymupdf.TextPage) -> list[Line]:
 
 def _line(line: dict[str, Any]) -> Line | None:
     spans = [span for span in line["spans"] if span["size"] >= SMALLEST_TYPE]
-    for span in spans:
-        if "Symbol" in span["font"]:
-            span["text"] = span["text"].translate(SYMBOLS)
     inked = [span for span in spans if span["text"].strip()]
     if not inked:
         return None

@@ -3,6 +3,15 @@
 import functools
 
 GREEK = dict(zip("abdgkmD", "αβδγκμΔ", strict=True))
+# Word processors store the Symbol font's signs among private characters, at U+F000 plus their code in the font.
+SYMBOL = {
+    chr(0xF000 + code): sign
+    for code, sign in zip(
+        b"abcdefghiklmnpqrstuwxyzDFGLPQSWY-+<=>\xa2\xa3\xae\xb0\xb1\xb3\xb4",
+        "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩΨ−+<=>′≤→°±≥×",
+        strict=True,
+    )
+}
 # By the end of the font's name, since a subset's has a prefix.
 MEANINGS = {
     "AdvEls-ent4": {"o": "<", "4": ">"},
@@ -16,6 +25,8 @@ MEANINGS = {
     "AdvPi1": {"6": "×"},
     "AdvPSMP13": {"a": "α", "b": "β", "c": "γ", "j": "κ", "l": "μ"},
     "AdvTir_symb": {"9": "×"},
+    "Symbol": SYMBOL,
+    "SymbolMT": SYMBOL,
 }
 
 
