@@ -109,8 +109,8 @@ def refit(topic_id: int) -> None:
         except TrainingError as error:
             note_failure(str(error), topic_id)
             return
-    if has_failed_to_refit(topic):  # but is in step again, as after an undo
-        topic.trained_models.filter(pk=topic.model_id, state=TrainedModel.State.READY).update(problem="")
+    if topic.model and has_failed_to_refit(topic):  # but is in step again, as after an undo
+        topic.trained_models.filter(pk=topic.model.pk, state=TrainedModel.State.READY).update(problem="")
 
 
 def rank_by_likeness(topic: Topic) -> None:

@@ -71,7 +71,9 @@ def _sort_by(topic: Topic, cutoff: float, papers: QuerySet[Membership], afresh: 
     has_lot = Q() if topic.is_collection else Q(audit_chance__isnull=False)
     below, above = Q(prediction__score__lt=cutoff), Q(prediction__score__gte=cutoff)
     may_move = Q(prediction__score=None) | (below & ~(SCORES_LOW & has_lot)) | (above & ~Q(pile=Pile.HIGH))
-    rows = list(settled.filter(may_move).values_list("pk", "pile", "prediction__score", "audit_chance"))
+    rows = list(
+        settled.filter(Q() if afresh else may_move).values_list("pk", "pile", "prediction__score", "audit_chance")
+    )
     if not rows:
         return
     ids, piles, scores, chances = zip(*rows, strict=True)
