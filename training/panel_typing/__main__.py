@@ -15,7 +15,7 @@ from training.panel_typing.head import features_of, fit_head
 from training.panel_typing.student import train_student
 from training.panel_typing.teachers import teachers_sights
 
-STEPS = 4000
+STEPS = 8000
 
 
 def main() -> None:
