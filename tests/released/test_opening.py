@@ -1,4 +1,4 @@
-"""What a team stored with 0.2.0 opens whole, and goes on working. make_backup.py tells what is in the backup."""
+"""What a team stored with a release opens whole, and goes on working. The scripts here tell what the backups hold."""
 
 import csv
 import json
@@ -13,10 +13,14 @@ from django.test import Client
 
 from classification.lifecycle import model_files
 from classification.models import Report, Topic, TrainedModel
+from classification.ranking.papers import evidence_of
 from curation.intake.models import Import, Merge
-from curation.models import Note, Tag
+from curation.models import Note, Star, Tag
+from curation.stars.starring import figures_of
+from curation.stars.targets import target_of
 from documents.models import Figure, Panel, PanelModel, Paper
-from jobs.models import Job
+from documents.panels.retyping import outdated_panels, resume_retyping
+from jobs.models import Job, Queue
 from jobs.registry import job_types
 from jobs.running import work_off
 from tests.factories import PASSWORD, some_text
@@ -146,3 +150,20 @@ def test_its_jobs_run_its_models_score_and_its_merges_and_imports_can_be_undone(
     for papers in (exported(), exported("Blind")):
         assert float(papers["New True"]["score"]) > 0.5 > float(papers["New False"]["score"])
     assert Topic.objects.get(name="Blind").model == blind.model  # so 0.2.0's own file gave those scores
+
+
+def test_a_later_site_keeps_its_model_and_its_stars_through_new_panel_weights(exported):
+    call_command("restore", HERE / "0.3.0.zip")
+    call_command("verify")
+    assert exported() == by_paper(HERE / "0.3.0-limbs.csv")
+    limbs, star = Topic.objects.get(name="Limbs"), Star.objects.get()
+    unread = limbs.current_memberships.filter(decision="", prediction__score__isnull=False).first()
+    [score] = limbs.model.shown(model_files.load(limbs.model.content).score([evidence_of(unread.paper)]))
+    assert score == pytest.approx(unread.prediction.score)
+
+    assert outdated_panels().exists()
+    resume_retyping()
+    work_off([Queue.PANELS])
+    assert not outdated_panels().exists()
+    figures = figures_of(star.membership.paper_id)
+    assert target_of(star, figures).panel == figures[0].panels.last()
