@@ -18,7 +18,7 @@ from classification.ranking import predictions
 from classification.ranking.papers import evidence_for, forget_terms, stored_terms
 from classification.signals import papers_scored
 from jobs.chunks import chunks
-from jobs.models import Priority, Queue
+from jobs.models import Job, Priority, Queue
 from jobs.registry import job, report_progress
 
 Scorer = Callable[[list[int]], dict[int, float]]  # by paper
@@ -34,6 +34,12 @@ def ask_for_scores(topic_id: int, delay: timedelta = timedelta()) -> None:
 def is_up_to_date(topic: Topic) -> bool:
     """Whether no scoring is left to wait for. A refit that is due does not count."""
     return not rescore.jobs(topic.pk).unfinished().exists()
+
+
+def scoring_failure(topic: Topic) -> str:
+    """Why the latest scoring gave up, if it did."""
+    latest = rescore.jobs(topic.pk).order_by("pk").last()
+    return latest.error if latest and latest.state == Job.State.FAILED else ""
 
 
 def mark_changed(paper_ids: Sequence[int]) -> set[int]:

@@ -11,6 +11,7 @@ from classification.topics.deciding import decide
 from documents.models import Paper
 from documents.signals import papers_changed
 from jobs.models import Job, Queue
+from jobs.registry import JobFailed
 from jobs.running import cancel, run_next, work_off, work_until
 from tests.classification.labelling import add_decided, models_named, score_of, settle
 from tests.factories import add_paper, add_papers, some_text
@@ -203,3 +204,14 @@ def test_likeness_is_neither_shown_nor_recorded_as_a_score(topic, client_for, pe
     for page, paper in (("disagreements", disputed), ("intake:needs-pdf", undecided)):
         shown = admin.get(reverse(page, args=[topic.pk])).text
         assert paper.paper.title in shown and f">{score_of(paper):.2f}<" not in shown
+
+
+def test_add_says_so_when_scoring_gives_up(topic, monkeypatch, tmp_path):
+    def fail(_):
+        raise JobFailed("The disk is full.")
+
+    monkeypatch.setattr(scoring, "_scorer", fail)
+    (tmp_path / "papers.csv").write_text(f"title,abstract\nLimb buds,{some_text(True, 1)}")
+    with pytest.raises(CommandError, match=r"scoring them failed\. The disk is full"):
+        call_command("add", "--topic", topic.name, str(tmp_path / "papers.csv"))
+    assert topic.current_memberships.count() == 1

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from classification.management.topics import create_if_new, topic_to_change
 from classification.models.topics import Topic, folded
-from classification.ranking.scoring import is_up_to_date
+from classification.ranking.scoring import is_up_to_date, scoring_failure
 from curation.intake.imports import report
 from curation.intake.imports.importing import Intake, create_imports, name_for
 from curation.intake.imports.labelling import REPLACES_IMPORT
@@ -116,6 +116,9 @@ class Command(DatabaseCommand):
             if others:
                 self.say(f"{this_import.topic}:")
             self.tell(this_import)
+        for this_import in imports:
+            if error := scoring_failure(this_import.topic):
+                raise CommandError(f"The papers are in “{this_import.topic}”, but scoring them failed. {error}")
         if failed := next(filter(report.has_failures, imports), None):
             raise CommandError(f"Some input failed. The report of import {failed.pk} lists all of it.")
 
