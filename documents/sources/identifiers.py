@@ -47,7 +47,7 @@ SIGNATURE = re.compile(
 # The words before or after a number may say that it is something else's.
 NAMES_A_NUMBER = re.compile(
     r"\b(?:(?:grant|award|contract|invoice|ticket|catalog(?:ue)?|lot|stock|position|gene ?id|isbn)s?"
-    r"|(?:project|order|cat\.?)(?= ?(?:n[or]|number|id|#)))(?: (?:no|nr|number|id)s?)?[.:#\s]*$",
+    r"|(?:project|order|cat\.?)(?= ?(?:n[or]|number|id|#)))(?: (?:n[or]s?\.?|numbers?|ids?))?[:#\s]*$",
     re.IGNORECASE,
 )
 UNIT = re.compile(r" (?:bp|nt|bases|reads|cells|variants|SNPs|patients|participants|people|USD|EUR|euros|dollars)\b")

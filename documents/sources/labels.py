@@ -33,7 +33,8 @@ ASREVIEW_NOTE = re.compile(r"\bASReview_(relevant|irrelevant|not_seen)\b")
 def word_of(label: str) -> str:
     """The same for every spelling: "Not_Routed " and "not routed", or "1.0" and "1". But "no?" is not "no"."""
     text = " ".join(normalize("NFKC", label).replace("_", " ").replace("−", "-").lower().split())
-    return re.sub(r"[.,]0+$", "", text).strip(".'") or text
+    word = re.sub(r"[.,]0+$", "", text).strip(".'") or text
+    return word.strip("?") if VERDICTS.get(word.strip("?")) == MAYBE else word
 
 
 def meaning_of(word: str, yes_includes: bool | None = True) -> str | None:

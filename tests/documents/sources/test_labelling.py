@@ -228,3 +228,7 @@ def test_the_decision_on_the_full_text_is_not_passed_over_for_that_on_the_abstra
     both = "PMID,Abstract screening,Full text decision,Full text\n1,include,exclude,yes\n2,include,include,no"
     with pytest.raises(Unsettled, match="“Abstract screening”, “Full text decision”"):
         read_records(both)
+
+
+def test_a_question_mark_leaves_a_maybe_a_maybe():
+    assert decisions(sheet("Decision", "Maybe?", "unsure??", "include")) == ["maybe", "maybe", "relevant"]

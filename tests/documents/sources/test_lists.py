@@ -36,6 +36,7 @@ def papers(text):
         (f"• {A}\n- {B}\n[3] {C}", [A, B, C]),
         (f"{A}, 2019\n{B}, 2020", [A, B]),
         (f"{A} funded by grant 31771234\n{B} order no. 4500123, 1234567 reads", [A, B]),
+        (f"Thanks a lot. {A}\nHox genes set limb position. {B}\ncat. no. 1234567", [A, B]),
         (f"Please add {A}, {B} (NSFC 81870123)", [A, B]),
         (f"{A} (Alder), {B} (Birch) and PubMed number {C}", [A, B, C]),
         ("25,227,738\n24,244,394\n9,237,512", [A, B, "9237512"]),
