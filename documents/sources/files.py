@@ -132,13 +132,16 @@ def _read_xml(text: str) -> Iterable[Record]:
 def _read_workbook(data: bytes) -> list[Record | Table]:
     if zipfile.is_zipfile(io.BytesIO(data)):
         other_formats.refuse_office(zipfile.ZipFile(io.BytesIO(data)).namelist())
-    filled = {name: rows for name, rows in workbook_sheets(data).items() if rows}
+    visible, hidden = workbook_sheets(data)
+    filled = {name: rows for name, rows in visible.items() if rows}
     contents: list[Record | Table] = []
     for name, rows in filled.items():
         if table := table_in_rows(rows, name if len(filled) > 1 else ""):
             contents.append(table)
         elif (listed := _listed(rows)) and (len(filled) == 1 or not _are_notes(listed)):
             contents += listed
+    if hidden and (first := next((part for part in contents if isinstance(part, Table)), None)):
+        first.remarks.append(f"Hidden sheets were not read: “{'”, “'.join(hidden)}”.")
     return contents
 
 

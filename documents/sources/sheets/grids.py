@@ -46,14 +46,15 @@ def delimited_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
             yield number, cells
 
 
-def workbook_sheets(data: bytes) -> dict[str, list[Row]]:
-    """The rows that are not blank, for each visible sheet."""
+def workbook_sheets(data: bytes) -> tuple[dict[str, list[Row]], list[str]]:
+    """The rows that are not blank, for each visible sheet; and the names of the hidden sheets that have any."""
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
             raise UnreadableFile(TOO_LARGE)
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return _visible_sheets(workbook)
+            hidden = [one.title for one in workbook.worksheets if one.sheet_state == "hidden" and any(_rows(one))]
+            return _visible_sheets(workbook), hidden
     except UnreadableFile:
         raise
     except (

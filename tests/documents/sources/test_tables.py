@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from documents.sources.records import UnreadableFile
 from documents.sources.sheets.labelling import Unsettled
-from tests.documents.sources.reading import read_records
+from tests.documents.sources.reading import read_records, reading_of
 
 SHEET = "pmid,title,label\n30237511,Café cells,1\n31072831,Naïve cells,0\n31248985,Other cells,\n"
 EXPECTED = [
@@ -195,3 +195,15 @@ def test_a_rounded_pmid_is_reported_even_beside_a_title():
 )
 def test_one_table_is_not_taken_for_two(text):
     assert [record.label for record in read_records(text) if record.pmid] == [1, 0]
+
+
+def test_a_hidden_sheet_is_left_out_with_a_remark():
+    book = openpyxl.Workbook()
+    for sheet, pmid in ((book.active, 30237511), (book.create_sheet("Last year"), 30237512)):
+        sheet.append(["PMID", "Label"])
+        sheet.append([pmid, "include"])
+    book["Last year"].sheet_state = book.create_sheet("Empty").sheet_state = "hidden"
+    book.save(saved := io.BytesIO())
+    reading = reading_of(saved.getvalue())
+    assert [record.pmid for record in reading.records] == ["30237511"]
+    assert "Hidden sheets were not read: “Last year”." in reading.remarks
