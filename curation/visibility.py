@@ -82,6 +82,11 @@ def is_history(topic: Topic, user: Person | None) -> Q:
     return Q(pk__in=[]) if is_blind(topic, user) else Q(origin=Origin.IMPORTED)
 
 
+def not_rejected(topic: Topic, user: Person) -> QuerySet[Membership]:
+    """The topic's papers, but for those that are irrelevant as far as the person may know."""
+    return topic.current_memberships.exclude(has_verdict(topic, user, Verdict.IRRELEVANT))
+
+
 def own_decisions(user: Person) -> Any:
     """The latest first. An import's labels are not the opinion of whoever made the import."""
     own = Decision.objects.not_undone().filter(user=user.pk).exclude(origin=Origin.IMPORTED)

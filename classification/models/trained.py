@@ -62,6 +62,13 @@ class TrainedModel(models.Model):
         return self.cutoff is None and self.state in (self.State.READY, self.State.BROKEN)
 
     @property
+    def scores_all_alike(self) -> bool:
+        """As likeness does when no paper has a word of the description."""
+        scores = self.predictions.exclude(score=None).values_list("score", flat=True)
+        first_two = list(scores[:2])
+        return len(first_two) == 2 and not scores.exclude(score=first_two[0]).exists()
+
+    @property
     def recipe(self) -> Recipe:
         return Recipe(self.method, self.options)
 

@@ -24,7 +24,7 @@ from curation.review.holds import held_by_others
 from curation.routing.deciders import signatures
 from curation.sampling.advice import Progress, recent_alerts
 from curation.sampling.piles import ALL, LISTS, SET_ASIDE, TO_READ, in_list
-from curation.visibility import UNDECIDED, Papers, imports_seen_by, is_blind, other_topics, seen_by_id
+from curation.visibility import UNDECIDED, Papers, imports_seen_by, is_blind, not_rejected, other_topics, seen_by_id
 from documents.models import Figure, Paper
 
 PAPERS_A_PAGE = 40
@@ -107,13 +107,13 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "just_done": request.session.pop("just_done", None),
     }
     add_matching_passages(context["rows"], chosen)
-    return render(request, "curation/ranked_list.html", context | unready_counts(topic))
+    return render(request, "curation/ranked_list.html", context | unready_counts(topic, request.user))
 
 
-def unready_counts(topic: Topic) -> dict[str, int]:
+def unready_counts(topic: Topic, user: Person) -> dict[str, int]:
     """By state. It starts from the few such papers, not from all of the topic's."""
     unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
-    held = unready.filter(Exists(topic.current_memberships.filter(paper=OuterRef("pk"))))
+    held = unready.filter(Exists(not_rejected(topic, user).filter(paper=OuterRef("pk"))))
     return dict(held.order_by().values_list("state").annotate(Count("pk")))
 
 

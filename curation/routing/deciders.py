@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from classification.models import Decision, Origin, Person, Topic
@@ -25,6 +25,16 @@ DATE = _either("sheet_date", "created_at")
 def signed(topic: Topic, user: Person | None) -> QuerySet[Any]:
     """The decisions that the person may see, each with its `curator` and `date`."""
     return decisions_seen_by(topic, user).annotate(curator=CURATOR, date=DATE)
+
+
+def signed_last(topic: Topic, user: Person | None) -> QuerySet[Any]:
+    """Without those that a later one has replaced: the same person's, a settlement, or any after an import's."""
+    later = decisions_seen_by(topic, user).filter(
+        membership=OuterRef("membership"), created_at__gt=OuterRef("created_at"), contests=False
+    )
+    overruling = later.exclude(origin=Origin.IMPORTED).filter(Q(user=OuterRef("user")) | Q(settles=True))
+    is_replaced = Q(Exists(overruling)) | Q(Exists(later), origin=Origin.IMPORTED)
+    return signed(topic, user).filter(~is_replaced | Q(contests=True))
 
 
 def signatures(topic: Topic, user: Person | None, membership_ids: Collection[int]) -> dict[int, dict[str, Any]]:

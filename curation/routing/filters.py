@@ -10,7 +10,7 @@ from django.db.models import Case, Exists, Max, OuterRef, Q, Subquery, When
 
 from classification.models import Decision, Origin, Person, Topic, Verdict
 from curation.periods import DAY_PICKER, end_of, start_of
-from curation.routing.deciders import signed
+from curation.routing.deciders import signed, signed_last
 from curation.routing.models import Handling, Priority
 from curation.routing.sending import undecided_since
 from curation.visibility import Papers, decisions_seen_by, has_verdict, referrals_seen_by, with_handling
@@ -90,7 +90,8 @@ class RoutingFilter(filters.FilterSet):
         papers = super().filter_queryset(queryset)
         if not self.of_a_decision:
             return papers
-        return papers.filter(pk__in=signed(self.topic, self.user).filter(**self.of_a_decision).values("membership"))
+        matching = signed_last(self.topic, self.user).filter(**self.of_a_decision)
+        return papers.filter(pk__in=matching.values("membership"))
 
     def by_signature(self, papers: Papers, lookup: str, value: Any) -> Papers:
         if isinstance(value, date):

@@ -12,7 +12,7 @@ from classification.topics.access import topic_view
 from curation.intake.merging.duplicates import likely_duplicates, refresh_duplicates
 from curation.intake.models import Merge, Removal, Row
 from curation.intake.removing import removed_papers
-from curation.visibility import imports_seen_by
+from curation.visibility import imports_seen_by, not_rejected
 from documents.models import Paper
 from documents.summary import current_files, faulty_files
 
@@ -31,7 +31,7 @@ def _list(request: HttpRequest, topic: Topic, template: str, page: Page, **conte
 
 @topic_view("viewer")
 def attention(request: HttpRequest, topic: Topic) -> HttpResponse:
-    memberships = topic.current_memberships.filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
+    memberships = not_rejected(topic, request.user).filter(paper__in=Paper.objects.filter(state=Paper.State.ATTENTION))
     faulty = Row.objects.filter(
         in_import__in=imports_seen_by(topic, request.user).filter(undone_at=None), problem__gt=""
     )

@@ -5,13 +5,16 @@ from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from django.utils import timezone
 
+from classification.lifecycle.refitting import ask_for_refit
 from classification.models import Topic
 from classification.topics.deciding import decide
 from curation.review.actions import add_note
 from curation.routing.handling import set_handling
 from curation.routing.models import Change
+from documents.models import Paper
 from jobs.models import Queue
 from jobs.running import work_off
 from tests.factories import add_paper
@@ -141,6 +144,27 @@ def test_an_export_says_who_when_and_what_next(topic, ann, papers, exported):
     assert told == [["maybe", "yes", "bo; ann", "Not mouse"], ["maybe", "", "ann", ""]]
 
 
+def test_who_and_why_are_those_of_decisions_that_stand(topic, ann, papers, listed):
+    decide(topic, {papers[5].pk: "irrelevant"}, ann.user.pk, details={papers[5].pk: {"reason": "Fish"}})
+    assert listed(ann, "reason=fish") == "5"
+    decide(topic, {papers[5].pk: "relevant", papers[1].pk: "relevant"}, ann.user.pk)
+    decide(topic, {papers[4].pk: "irrelevant"}, ann.user.pk)
+    assert [listed(ann, query) for query in ("reason=fish", "decided_by=j.+smith", "decided_by=bo")] == ["", "", "4"]
+    decide(topic, {papers[4].pk: "irrelevant"}, ann.user.pk, settles=True)
+    assert listed(ann, "decided_by=bo") == ""
+
+
+@pytest.mark.parametrize(("blind", "left"), [(False, "45"), (True, "1245")])
+def test_rejected_papers_need_no_attention(topic, ann, papers, blind, left):
+    decide(topic, {papers[3].pk: "irrelevant"}, ann.user.pk)
+    decide(topic, {papers[n].pk: "irrelevant" for n in (1, 2)}, topic.team.get(username="bo").pk)
+    Topic.objects.update(blind=blind)
+    Paper.objects.update(state=Paper.State.ATTENTION)
+    listed = ann.get(reverse("intake:attention", args=[topic.pk])).context["papers"]
+    assert sorted(paper.pmid for paper, _ in listed) == list(left)
+    assert f"{len(left)} papers need attention" in ann.get(reverse("ranked-list", args=[topic.pk])).text
+
+
 def test_a_blind_topic_tells_nothing_by_any_of_these(topic, ann, papers, listed, exported):
     for field, value in (("stage", "curated"), ("assignee", "bo"), ("priority", "high"), ("accession", "MGI:77")):
         set_handling(topic, field, {papers[4].pk: value}, None)
@@ -190,3 +214,13 @@ def test_an_export_comes_back_whole(topic, tumours, ann, papers, exported, file_
         for one in (topic, tumours)
     )
     assert back == there
+
+
+def test_a_description_that_matches_no_paper_is_not_said_to_rank_them(topic, ann):
+    for title in ("Limb buds of the mouse", "Yeast ribosome structure", "Liver tumours in adult rats"):
+        add_paper(topic, title=title, abstract=f"We describe {title}.")
+    for description, status in (("Quasar spectra", "In a random order"), ("Mouse limb buds", "Ranked by likeness")):
+        Topic.objects.update(description=description)
+        ask_for_refit(topic.pk)
+        work_off([Queue.RANKING])
+        assert status in ann.get(reverse("ranked-list", args=[topic.pk])).text
