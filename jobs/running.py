@@ -127,10 +127,22 @@ def give_up(jobs: JobQuerySet, reason: str, state: str = Job.State.FAILED) -> No
     for job in jobs.all():
         with transaction.atomic():
             ended = jobs.filter(pk=job.pk).update(state=state, error=reason, finished_at=timezone.now())
-            job_type = job_types().get(job.name)
-            if ended and job_type and job_type.on_failure:
-                job_type.on_failure(reason, *job.args)
+            if ended:
+                tell_of_failure(job, reason)
         logger.info("Job %s (%s) %s: %s", job.pk, job.name, state, reason)
+
+
+def tell_of_failure(job: Job, reason: str) -> None:
+    """The job ends even if its handler crashes, or the scheduler would try to end it for ever and do nothing else."""
+    job_type = job_types().get(job.name)
+    if job_type and job_type.on_failure:
+        try:
+            with transaction.atomic():
+                job_type.on_failure(reason, *job.args)
+        except (OperationalError, InterfaceError):  # the database is busy or restarting, which passes
+            raise
+        except Exception:
+            logger.exception("The failure handler of job %s (%s) crashed", job.pk, job.name)
 
 
 def cancel(jobs: JobQuerySet) -> int:

@@ -64,6 +64,13 @@ def test_a_process_on_another_machine_is_judged_by_its_heartbeat_and_its_job_fai
     assert (state(), failures) == ("failed", ["Failed 3 times. Its worker died or ran out of time."])
 
 
+def test_a_job_ends_even_if_its_failure_handler_crashes(declare):
+    declare(lambda: None, on_failure=lambda _: Job.objects.get(name="gone")).enqueue()
+    run_on("elsewhere:1:a", heartbeat_at=LONG_AGO, attempts=MAX_ATTEMPTS)
+    scheduler.clear_up_after_the_dead()
+    assert state() == "failed"
+
+
 @pytest.mark.parametrize(("seconds_away", "outcome"), [(3600, "running"), (1, "waiting")])
 def test_a_job_is_not_taken_away_because_the_laptop_slept(declare, seconds_away, outcome):
     declare(lambda: None).enqueue()
