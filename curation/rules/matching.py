@@ -17,7 +17,7 @@ from documents.search.matching import matches
 from documents.search.tables import PAPERS
 from documents.signals import papers_indexed
 from jobs.chunks import chunks
-from jobs.models import Queue
+from jobs.models import Priority, Queue
 from jobs.registry import job
 
 LONGEST_TRANSACTION = timedelta(minutes=1)
@@ -49,6 +49,13 @@ def check_matches(rule_id: int) -> None:
             with transaction.atomic():
                 lock_papers(some)
                 match_papers(some)
+
+
+@job(Queue.FETCH, every=timedelta(days=1))
+def check_every_rule() -> None:
+    """After an upgrade, the same search may find more."""
+    for rule_id in Rule.objects.values_list("pk", flat=True):
+        check_matches.enqueue(rule_id, priority=Priority.BULK)
 
 
 @receiver(papers_indexed)

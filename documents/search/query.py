@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from django.core.exceptions import ValidationError
 
+from documents.search.spellings import hyphenated_otherwise, in_the_other_number
 from documents.search.words import folded, run_together, stems_of, words_in
 
 MAX_WORDS = 2000  # a list of genes may be long
@@ -107,7 +108,7 @@ def any_listed(names: str, tag: str) -> Query:
     listed = [name for name in re.split(r"[,;\s]" if tag == "gene" else r"[,;\t\n]", names) if words_in(name)]
     if not 0 < len(listed) <= MAX_WORDS:
         raise UnreadableQuery(f"A list must have between 1 and {MAX_WORDS:,} names.")
-    return held_to(joined(AnyOf, [_term(name.strip()) for name in listed]), TAGS[tag])
+    return held_to(joined(AnyOf, [_term(name.strip(), is_listed=True) for name in listed]), TAGS[tag])
 
 
 def joined(kind: type[AllOf] | type[AnyOf], queries: list[Query]) -> Query:
@@ -223,7 +224,8 @@ def _tagged(words: list[str], parts: tuple[str, ...]) -> Query:
     return query
 
 
-def _term(typed: str) -> Query:
+def _term(typed: str, is_listed: bool = False) -> Query:
+    """A list's names are taken as they are spelled: thousands of further phrases would make it slow."""
     text = TYPED_SUPERSCRIPT.sub(lambda found: f"^{{{folded(found[found.lastindex or 0])}}}", typed)
     is_prefix, words = text.rstrip('"“”').endswith("*"), words_in(text)
     if not words:
@@ -233,6 +235,8 @@ def _term(typed: str) -> Query:
     if is_prefix and len(folded("".join(words))) < SHORTEST_PREFIX:
         raise UnreadableQuery(f"A star needs {SHORTEST_PREFIX} letters before it.")
     spellings = [words, *(run_together(text) if " " not in text else ())]
+    if not is_prefix and not is_listed:
+        spellings += in_the_other_number(words) + (hyphenated_otherwise(words) if " " not in text else [])
     return joined(AnyOf, [_prefix(one) if is_prefix else Term(tuple(stems_of(one))) for one in spellings])
 
 

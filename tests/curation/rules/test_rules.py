@@ -2,8 +2,10 @@ import pytest
 
 from classification.topics.deciding import decide
 from curation.intake.merging.merges import merge, undo_merge
-from curation.rules.matching import check_matches, matched_by_rule, save_rule
+from curation.rules.matching import check_every_rule, check_matches, matched_by_rule, save_rule
 from curation.rules.models import Rule, RuleMatch
+from jobs.models import Queue
+from jobs.running import work_off
 from tests.factories import add_body, add_paper
 
 
@@ -43,6 +45,13 @@ def test_a_match_that_a_race_lost_is_found_again(topic, papers):
     RuleMatch.objects.update(paper=papers["limb"].paper)
     check_matches(rule.pk)
     assert always_read(topic) == ["wing"]
+
+
+def test_a_rule_of_an_earlier_release_gains_what_its_search_now_finds(topic, papers):
+    Rule.objects.create(topic=topic, name="Mouse", q="mouse")
+    check_every_rule()
+    work_off([Queue.FETCH])
+    assert always_read(topic) == ["limb", "review"]
 
 
 def test_a_search_is_previewed_saved_and_named_in_review(topic, papers, client_for):

@@ -97,7 +97,14 @@ EXPECTED = {
     "Pax6^{-/-}": "wing",
     "Gt(ROSA)26Sor<tm1(EYFP)Cos>": "limb",
     **dict.fromkeys(["Shh<tm1Amc>", "Shh^tm1Amc", "Shh<sup>tm1Amc</sup>", "Shhtm1Amc", "Shh^{tm1Amc}"], "limb wing"),
-    **dict.fromkeys(["Shh(tm1Amc)", "Shh tm1Amc", "tm1Amc"], "limb"),
+    **dict.fromkeys(["Shh tm1Amc", "tm1Amc"], "limb"),
+    "Shh(tm1Amc)": "limb wing",
+    "mouse[methods]": "limb",
+    "mice[ti]": "review",
+    '"the mice"': "review",
+    "TGFβ": "limb",
+    "Pax-6": "limb wing",
+    "10-6 NOT 1-06": "limb",
 }
 
 
