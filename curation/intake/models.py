@@ -164,6 +164,7 @@ class Row(models.Model):
     place = models.CharField(max_length=320, help_text="The file, and where in it")
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="import_rows", db_index=False)
     file = models.ForeignKey(PaperFile, models.PROTECT, null=True, related_name="+", db_index=False)
+    key = models.TextField(blank=True, db_default="", help_text="How its record named the paper, for undoing a merge")
     file_is_new = models.BooleanField(default=False)
     is_new = models.BooleanField(default=False, help_text="To the topic")
     decision = models.CharField(max_length=10, choices=Verdict, blank=True)

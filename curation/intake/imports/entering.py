@@ -10,7 +10,7 @@ from curation.intake.removing import note_abandoned
 from documents.fetching import schedule
 from documents.fetching.models import Lookup
 from documents.identity.catalogue import Catalogue
-from documents.identity.matching import identifier_keys
+from documents.identity.matching import identifier_keys, keys_of
 from documents.identity.models import Original
 from documents.models import Paper
 from documents.pipeline import save_catalogue
@@ -49,6 +49,7 @@ def _row(source: Source, record: Record, paper: Paper | None, catalogue: Catalog
         source=source,
         place=f"{source.name}, {record.place}"[-320:],
         paper=paper,
+        key=next(iter(keys_of(record)), ""),
         decision=record.decision or ("" if record.problem or not paper else source.in_import.label),
         problem=record.problem or ("" if paper else NO_PAPER),
         history=history_of(record) if paper else None,

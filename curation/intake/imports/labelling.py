@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from classification.models import Decision, Membership, Origin, Verdict
-from classification.topics.deciding import decide, histories_of, in_force
+from classification.topics.deciding import decide, histories_of, in_force, undo
 from curation.intake.models import Import, Row
 
 CURATOR_DIFFERS = "Labelled {}, but a curator has decided otherwise. The curator's decision stands."
-IMPORT_DIFFERS = "Labelled {}, but {} at {}. The first label stands."
+FIRST_STANDS = "The first label stands."
+IMPORT_DIFFERS = "Labelled {}, but {} at {}. " + FIRST_STANDS
 REPLACES_IMPORT = "Replaces a different label from an earlier import."
 
 
@@ -20,6 +21,21 @@ def record_labels(this_import: Import, rows: Sequence[Row], membership_ids: Mapp
     verdicts = {pk: row.decision for pk, row in by_membership.items()}
     credits = {pk: _credit(row) for pk, row in by_membership.items()}
     decide(this_import.topic, verdicts, this_import.user_id, Origin.IMPORTED, batch=this_import.batch, details=credits)
+
+
+def label_again(this_import: Import, paper_id: int, user_id: int | None) -> None:
+    """Once a merge is undone, a paper has the label of its own rows, and no other."""
+    topic, batch = this_import.topic, this_import.batch
+    membership = topic.memberships.filter(paper=paper_id).first()
+    if membership is None:
+        return
+    first = this_import.rows.filter(paper=paper_id).exclude(decision="").order_by("pk").first()
+    undo(topic, membership.decisions.filter(batch=batch).exclude(verdict=first.decision if first else ""), user_id)
+    if first:
+        verdicts, credits = {membership.pk: first.decision}, {membership.pk: _credit(first)}
+        decide(topic, verdicts, this_import.user_id, Origin.IMPORTED, batch=batch, details=credits)
+        if first.problem.endswith(FIRST_STANDS):
+            Row.objects.filter(pk=first.pk).update(problem="")
 
 
 def _credit(row: Row) -> dict[str, object]:

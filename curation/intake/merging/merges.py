@@ -11,10 +11,11 @@ from classification.signals import topic_changed
 from classification.topics import deciding
 from classification.topics.locking import lock_rows
 from classification.topics.membership import add_to_topic
+from curation.intake.imports.labelling import label_again
 from curation.intake.merging.changes import move_belongings, revert, write
 from curation.intake.merging.duplicates import tell_apart
 from curation.intake.merging.memberships import pass_membership
-from curation.intake.models import Merge, Pair
+from curation.intake.models import Import, Merge, Pair, Row
 from curation.intake.removing import note_abandoned, release_unclaimed
 from curation.routing.merging import after_merge, after_unmerge
 from curation.visibility import check_may_change_everywhere
@@ -134,10 +135,17 @@ def _pass_figures(step: Merge) -> None:
 
 def _catch_up_with_imports(step: Merge, user_id: int | None) -> None:
     """Those made or undone while the two papers were one."""
+    meanwhile = Row.objects.filter(paper=step.kept_id, created_at__gt=step.created_at)
+    labelled = Import.objects.filter(pk__in=meanwhile.exclude(decision="").values("in_import"), undone_at=None)
+    labellers = list(labelled.order_by("pk"))
+    keys = [*identifier_keys(step.absorbed), *step.absorbed.aliases.values_list("key", flat=True)]
+    meanwhile.filter(key__in=keys).update(paper=step.absorbed_id)
     for paper_id in (step.kept_id, step.absorbed_id):
         importers = Topic.objects.filter(imports__rows__paper=paper_id, imports__undone_at=None)
         for topic in importers.exclude(memberships__paper=paper_id).distinct():
             add_to_topic(topic, [paper_id])
+        for this_import in labellers:
+            label_again(this_import, paper_id, user_id)
         undoers = Topic.objects.filter(imports__rows__paper=paper_id, imports__undone_at__gt=step.created_at)
         for topic in undoers.distinct():
             release_unclaimed(topic, [paper_id], user_id)

@@ -74,3 +74,19 @@ def test_what_reaches_a_closed_or_archived_topic_needs_an_admin(topic, client_fo
     only_for_admins("api-paper-files-restore", file.pk)
     only_for_admins("merge", kept.pk, absorbed.pk)
     only_for_admins("api-merges-undo", Merge.objects.get().pk)
+
+
+@pytest.mark.parametrize("held", ["1 2", "1", "2"])
+@pytest.mark.parametrize("sheet", [{"2": "relevant"}, {"1": "relevant"}, {"2": "relevant", "1": "irrelevant"}])
+def test_a_label_imported_meanwhile_goes_to_the_paper_that_its_row_named(add, work, topic, admin, held, sheet):
+    elsewhere = Topic.objects.create(name="Elsewhere")
+    ids = {pmid: add_paper(elsewhere, pmid=pmid).paper_id for pmid in "12"}
+    add_to_topic(topic, [ids[pmid] for pmid in held.split()])
+    step = merge(*ids.values())
+    labels = add("\n".join(["pmid,label", *map(",".join, sheet.items())]).encode())
+    undo_merge(step, admin)
+    assert decisions(topic) == dict.fromkeys(held.split(), "") | sheet
+    assert set(labels.rows.values_list("paper__pmid", "decision", "problem")) == {(*one, "") for one in sheet.items()}
+    undo_import(labels, admin)
+    work()
+    assert not any(decisions(topic).values())
