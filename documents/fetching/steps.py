@@ -42,7 +42,7 @@ def fetch_records(lookups: Sequence[Lookup]) -> None:
                 catalogue.describe(lookup.paper, record, overwrite=bool(lookup.paper.file_name))
                 for field in TERM_FIELDS:  # indexers add to them weeks after the record first appears
                     catalogue.update(lookup.paper, field, getattr(record, field) or getattr(lookup.paper, field))
-                for flag in FLAGS:
+                for flag in FLAGS if record.title else ():  # a record of identifiers alone knows of none
                     catalogue.update(lookup.paper, f"is_{flag}", flag in record.flags)
         save_catalogue(catalogue)
         schedule.conclude(
