@@ -91,6 +91,7 @@ def undo_merge(step: Merge, user: Person | None, *, for_good: bool = True) -> No
         step.absorbed.refresh_from_db()
         step.absorbed.memberships.update(merged_into=None)
         Alias.objects.filter(key__in=identifier_keys(step.absorbed)).delete()
+        _return_full_text(step)
         # The files may have been read since, and figures follow their files.
         Figure.objects.filter(file__paper=step.absorbed).update(paper=step.absorbed)
         for topic in Topic.objects.filter(memberships__paper=step.kept):
@@ -131,6 +132,13 @@ def _pass_figures(step: Merge) -> None:
     if step.kept.figures.filter(file=None).exists():  # one set of imported captions is enough
         figures = figures.exclude(file=None)
     write(step, figures, paper_id=step.kept_id)
+
+
+def _return_full_text(step: Merge) -> None:
+    """That which was fetched by the absorbed paper's PMCID while the two were one."""
+    fetched = step.kept.files.filter(added_at__gt=step.created_at, name__startswith=f"{step.absorbed.pmcid}.")
+    if step.absorbed.pmcid and fetched.update(paper=step.absorbed_id):
+        step.kept.lookups.filter(want=Lookup.Want.FULL_TEXT, paper__pmcid=None).delete()
 
 
 def _catch_up_with_imports(step: Merge, user_id: int | None) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from PIL import Image
 
 from curation.intake.imports.retrying import retry_import
+from curation.intake.merging.merges import merge, undo_merge
 from documents.fetching import services
 from documents.fetching.models import Lookup, Turn
 from documents.models import Paper
@@ -100,6 +101,25 @@ def test_a_refresh_learns_of_a_retraction_and_of_late_full_text(add, later, topi
     later()
     assert the_paper(topic).is_retracted and the_paper(topic).figure_count == 1
     assert the_paper(topic).publication_types == ["Retracted Publication"]
+
+
+def test_a_reply_of_identifiers_alone_clears_no_flag(add, later, topic, literature):
+    literature.articles = [Article("", "A paper", doi="10.1234/a", pmcid="PMC1")]
+    add(b"doi,title\n10.1234/a,A paper")
+    Paper.objects.update(is_retracted=True)
+    later()
+    assert (the_paper(topic).pmcid, the_paper(topic).is_retracted) == ("PMC1", True)
+
+
+def test_full_text_fetched_during_a_wrong_merge_goes_to_its_own_paper(add, later, literature):
+    literature.articles = [Article("1", "A paper"), Article("2", "A paper", "Another abstract.", pmcid="PMC2")]
+    add("1 2")
+    step = merge(*Paper.objects.order_by("pmid").values_list("pk", flat=True))
+    literature.articles[1].files = {"article.xml": JATS}
+    later()
+    undo_merge(step, None)
+    later()
+    assert dict(Paper.objects.values_list("pmid", "figure_count")) == {"1": 0, "2": 1}
 
 
 def test_a_wrong_pmid_does_not_bring_in_another_papers_content(add, topic, literature):

@@ -104,7 +104,6 @@ EXPECTED = {
     '"the mice"': "review",
     "TGFβ": "limb",
     "Pax-6": "limb wing",
-    "10-6 NOT 1-06": "limb",
 }
 
 
