@@ -117,8 +117,8 @@ class Command(DatabaseCommand):
                 self.say(f"{this_import.topic}:")
             self.tell(this_import)
         for this_import in imports:
-            if error := scoring_failure(this_import.topic):
-                raise CommandError(f"The papers are in “{this_import.topic}”, but scoring them failed. {error}")
+            if reason := scoring_failure(this_import.topic):
+                raise CommandError(f"The papers are in “{this_import.topic}”, but scoring them failed. {reason}")
         if failed := next(filter(report.has_failures, imports), None):
             raise CommandError(f"Some input failed. The report of import {failed.pk} lists all of it.")
 
