@@ -17,6 +17,8 @@ class Paper(models.Model):
         READY = "ready"
         ATTENTION = "attention", "Needs attention"
 
+    UNREADY = (State.WORKING, State.ATTENTION)  # named, since "not ready" would use no index
+
     # Null rather than empty, so that each can be unique.
     pmid = models.CharField("PMID", max_length=12, unique=True, null=True, blank=True)
     pmcid = models.CharField("PMCID", max_length=16, unique=True, null=True, blank=True)

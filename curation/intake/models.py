@@ -152,7 +152,7 @@ class RowQuerySet(models.QuerySet["Row"]):
 
     def _unsettled(self) -> tuple["RowQuerySet", "RowQuerySet"]:
         """Those that need attention or are in progress. They are few, and finding them spares a join of all rows."""
-        unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
+        unready = Paper.objects.filter(state__in=Paper.UNREADY)
         return self.filter(problem__gt=""), self.filter(paper__in=unready, problem="")
 
 

@@ -112,7 +112,7 @@ def ranked_list(request: HttpRequest, topic: Topic) -> HttpResponse:
 
 def unready_counts(topic: Topic, user: Person) -> dict[str, int]:
     """By state. It starts from the few such papers, not from all of the topic's."""
-    unready = Paper.objects.filter(state__in=[Paper.State.WORKING, Paper.State.ATTENTION])
+    unready = Paper.objects.filter(state__in=Paper.UNREADY)
     held = unready.filter(Exists(not_rejected(topic, user).filter(paper=OuterRef("pk"))))
     return dict(held.order_by().values_list("state").annotate(Count("pk")))
 
